@@ -1,0 +1,19 @@
+# For conda and Binder. repo2docker needs an exact Python version here.
+name: statistical-learning
+channels:
+  - conda-forge
+dependencies:
+  - python=3.12
+  - cloudpickle>=3
+  - ipyevents>=2.0.4
+  - ipywidgets>=8.1
+  - jupyterlab>=4.6
+  - matplotlib-base>=3.11
+  - nbval>=0.11
+  - numpy>=2.2
+  - pandas>=2.2
+  - pillow>=11
+  - scipy>=1.15
+  - pip
+  - pip:
+      - -e .

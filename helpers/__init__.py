@@ -1,0 +1,48 @@
+"""The code behind the statistical learning notebooks. Importing it loads only numpy."""
+
+from typing import TYPE_CHECKING, Any
+
+from helpers import datasets
+from helpers.base import ConvergenceWarning, NotFittedError
+from helpers.evaluation import cross_validate, k_folds, train_test_split
+from helpers.features import one_hot, standardize
+from helpers.metrics import accuracy, confusion_matrix, error_rate, r_squared, rms_error
+from helpers.neighbors import KDTree, KNNClassifier
+from helpers.regression import LinearRegression, PolynomialRegression
+
+if TYPE_CHECKING:
+    from helpers.display import explore, log_range, picture, show, steps
+
+__all__ = [
+    "ConvergenceWarning",
+    "KDTree",
+    "KNNClassifier",
+    "LinearRegression",
+    "NotFittedError",
+    "PolynomialRegression",
+    "accuracy",
+    "confusion_matrix",
+    "cross_validate",
+    "datasets",
+    "error_rate",
+    "explore",
+    "k_folds",
+    "log_range",
+    "one_hot",
+    "picture",
+    "r_squared",
+    "rms_error",
+    "show",
+    "standardize",
+    "steps",
+    "train_test_split",
+]
+
+
+def __getattr__(name: str) -> Any:
+    """The display names load matplotlib and ipywidgets, so they wait until they are asked for."""
+    if name not in __all__:
+        raise AttributeError(f"module 'helpers' has no attribute {name!r}")
+    from helpers import display
+
+    return getattr(display, name)

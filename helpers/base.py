@@ -1,0 +1,110 @@
+"""What all estimators share: scikit-learn's protocol, without needing scikit-learn."""
+
+import inspect
+from typing import Any, Self
+
+import numpy as np
+
+from helpers.checks import Array, as_labels, as_matrix, column_names
+from helpers.metrics import accuracy, r_squared
+
+
+class NotFittedError(ValueError, AttributeError):
+    """A model was used before `fit`."""
+
+
+class ConvergenceWarning(UserWarning):
+    """Training stopped short of the answer."""
+
+
+class Estimator:
+    """`__init__` only stores its parameters; `fit` checks them and sets the values ending in _."""
+
+    n_features_in_: int
+
+    def fit(self, X: Any, y: Any) -> Self:
+        raise NotImplementedError
+
+    def predict(self, X: Any) -> Array:
+        raise NotImplementedError
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in inspect.signature(type(self)).parameters}
+
+    def set_params(self, **params: Any) -> Self:
+        known = list(self.get_params())
+        if unknown := [name for name in params if name not in known]:
+            raise ValueError(f"{type(self).__name__} has no parameter {unknown[0]!r}: use {known}.")
+        vars(self).update(params)
+        return self
+
+    def __repr__(self) -> str:
+        params = (f"{k}={getattr(v, '__name__', repr(v))}" for k, v in self.get_params().items())
+        return f"{type(self).__name__}({', '.join(params)})"
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import ClassifierTags, RegressorTags, Tags, TargetTags
+
+        tags = Tags(estimator_type=None, target_tags=TargetTags(required=True))
+        if isinstance(self, Classifier):
+            tags.estimator_type, tags.classifier_tags = "classifier", ClassifierTags()
+        else:
+            tags.estimator_type, tags.regressor_tags = "regressor", RegressorTags()
+        return tags
+
+    def _read(self, X: Any) -> Array:
+        """X as an array. Estimators that take more than numbers override this."""
+        return as_matrix(X)
+
+    def _remember_columns(self, X: Any, table: Array) -> None:
+        """The last step of `fit`, so that a fit that fails leaves the earlier model whole."""
+        self.n_features_in_ = table.shape[1] if table.ndim > 1 else 1
+        self._columns = column_names(X)
+
+    def _check_fitted(self) -> None:
+        if not hasattr(self, "n_features_in_"):
+            raise NotFittedError(f"This {type(self).__name__} is not fitted. Call fit(X, y) first.")
+
+    def _read_queries(self, X: Any) -> Array:
+        """X with the columns that `fit` saw. A DataFrame's are matched by name."""
+        self._check_fitted()
+        names = column_names(X)
+        if names is not None and self._columns is not None and names != self._columns:
+            if sorted(map(str, names)) != sorted(map(str, set(self._columns))):
+                raise ValueError(f"X has columns {names}, but fit saw {self._columns}. Pass those.")
+            X = X[self._columns]
+        table = self._read(X)
+        if table.ndim > 1 and table.shape[1] != self.n_features_in_:
+            raise ValueError(
+                f"X has {table.shape[1]} features, but {type(self).__name__} is expecting "
+                f"{self.n_features_in_} features as input. Pass the columns that fit saw."
+            )
+        return table
+
+
+class Classifier(Estimator):
+    """Predicts one of `classes_`, spelt as the labels were."""
+
+    classes_: Array
+
+    def score(self, X: Any, y: Any) -> float:
+        """Accuracy on (X, y)."""
+        return accuracy(y, self.predict(X))
+
+
+class Regressor(Estimator):
+    """Predicts a number."""
+
+    def score(self, X: Any, y: Any) -> float:
+        """R² on (X, y)."""
+        return r_squared(y, self.predict(X))
+
+
+def encode_labels(y: Any, rows: int) -> tuple[Array, Array]:
+    """The sorted classes, and each row's position among them."""
+    return np.unique(as_labels(y, rows=rows), return_inverse=True)
+
+
+def clone(model: Estimator) -> Estimator:
+    """An unfitted model with the same parameters."""
+    return type(model)(**model.get_params())

@@ -1,0 +1,59 @@
+"""The bundled tables (credits and licences are in data/README.md) and seeded synthetic data."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from helpers.checks import Array, check_choice, check_integer
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# A wheel carries the tables inside the package; a checkout has them beside it.
+_PACKAGE = Path(__file__).parent
+FOLDER = _PACKAGE / "_data" if (_PACKAGE / "_data").is_dir() else _PACKAGE.parent / "data"
+
+
+def names() -> list[str]:
+    """The names that `load` takes."""
+    return sorted(path.stem for path in FOLDER.glob("*.csv"))
+
+
+def load(name: str) -> "pd.DataFrame":
+    """A bundled table, with its gaps left in."""
+    import pandas as pd
+
+    check_choice("name", name, names())
+    return pd.read_csv(FOLDER / f"{name}.csv")
+
+
+def sine(x: Any) -> Array:
+    """The curve behind `noisy_sine`."""
+    return np.sin(2 * np.pi * np.asarray(x))
+
+
+def noisy_sine(n: int, noise: float = 0.3, seed: int = 0) -> tuple[Array, Array]:
+    """n evenly spaced x in [0, 1], and y = sin(2πx) plus Gaussian noise of sd `noise`."""
+    x = np.linspace(0, 1, check_integer("n", n, 1))
+    return x, sine(x) + np.random.default_rng(seed).normal(0, noise, n)
+
+
+def gaussian_classes(
+    n: int, means: Any, covariances: Any = None, priors: Any = None, seed: int = 0
+) -> tuple[Array, Array]:
+    """n independent rows: a class c drawn from `priors`, then x from N(means[c], covariances[c]).
+
+    By default the classes are equally likely and every covariance is the identity.
+    """
+    rng = np.random.default_rng(seed)
+    means = np.asarray(means, dtype=float).reshape(len(means), -1)
+    classes, d = means.shape
+    covariances = np.broadcast_to(
+        np.eye(d) if covariances is None else covariances, (classes, d, d)
+    )
+    y = rng.choice(classes, size=check_integer("n", n, 1), p=priors)
+    X = rng.standard_normal((n, d))
+    for c, root in enumerate(np.linalg.cholesky(covariances)):
+        X[y == c] = means[c] + X[y == c] @ root.T
+    return X, y

@@ -1,0 +1,131 @@
+"""Classification by a vote among the k nearest training rows."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any, Self
+
+import numpy as np
+
+from helpers.base import Classifier, encode_labels
+from helpers.checks import Array, as_array, as_matrix, check_choice, is_missing
+from helpers.neighbors.brute_force import Neighbors, blocks, check_k, nearest, nearest_by_metric
+from helpers.neighbors.distances import Metric, check_p
+from helpers.neighbors.kdtree import KDTree
+
+BALLOTS_AT_ONCE = 2**21  # queries × neighbours held in memory
+
+
+def running_votes(labels: Array, weights: Array, n_classes: int) -> Iterator[Array]:
+    """votes[query, class] after the nearest 1, 2, ..., k neighbours have voted.
+
+    `labels` and `weights` are (queries, k). The one table is updated in place.
+    """
+    votes = np.zeros((len(labels), n_classes))
+    every_query = np.arange(len(labels))
+    for label, weight in zip(labels.T, weights.T, strict=True):
+        votes[every_query, label] += weight
+        yield votes
+
+
+def inverse_distance(distances: Array) -> Array:
+    """Weights proportional to 1/distance. Neighbours at distance 0 share the whole vote."""
+    closest = distances[:, :1]
+    return np.divide(closest, distances, out=np.ones_like(distances), where=distances > 0)
+
+
+class KNNClassifier(Classifier):
+    """k nearest neighbours under the Lp distance, or under any function `metric(a, b)`.
+
+    `weights` is "uniform" or "distance". With a `metric`, X may also be a list of strings.
+    A tied vote goes to the first class; of equally distant rows, the lower is nearer.
+    """
+
+    def __init__(
+        self, k: int = 5, p: float = 2, weights: str = "uniform", metric: Metric | None = None
+    ) -> None:
+        self.k, self.p, self.weights, self.metric = k, p, weights, metric
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Store the rows, in a kd-tree where that is quicker than brute force."""
+        if self.metric is not None and not callable(self.metric):
+            raise ValueError(f"metric must be a function of two rows, not {self.metric!r}.")
+        rows = self._read(X).copy()
+        classes, labels = encode_labels(y, len(rows))
+        check_choice("weights", self.weights, ["uniform", "distance"])
+        check_k(self.k, len(rows))
+        p = check_p(self.p)
+        if self.metric is not None:
+            self._search = partial(nearest_by_metric, rows, metric=self.metric)
+        elif len(rows) >= 1500 * 2 ** rows.shape[1]:  # a tree needs many more than 2^d leaves
+            self._search = partial(KDTree(rows).query, p=p)
+        else:
+            self._search = partial(nearest, rows, p=p)
+        self.classes_, self._rows, self._labels = classes, rows, labels
+        self._remember_columns(X, rows)
+        return self
+
+    def neighbors(self, X: Any) -> Neighbors:
+        """(distances, training rows) of each query's k neighbours, nearest first."""
+        queries = self._read_queries(X)
+        return self._search(queries, check_k(self.k, len(self._rows)))
+
+    def predict_proba(self, X: Any) -> Array:
+        """Each class's share of the vote."""
+        votes = self._votes(X)
+        return votes / votes.sum(axis=1, keepdims=True)
+
+    def predict(self, X: Any) -> Array:
+        winners = _winners(self._votes(X))
+        return self.classes_[winners]
+
+    def predict_each_k(self, X: Any) -> dict[int, Array]:
+        """The predictions for 1, 2, ..., k neighbours, from a single search."""
+        winners = self._winners_each_k(self._read_queries(X))
+        return dict(enumerate(self.classes_[winners], start=1))
+
+    def leave_one_out_errors(self) -> dict[int, float]:
+        """For 1, 2, ..., k neighbours, the error rate when each row is judged by the others."""
+        self._check_fitted()
+        winners = self._winners_each_k(self._rows, leave_out=True)
+        return dict(enumerate(np.mean(winners != self._labels, axis=1).tolist(), start=1))
+
+    def _votes(self, X: Any) -> Array:
+        return np.vstack([list(tallies)[-1] for tallies in self._polls(self._read_queries(X))])
+
+    def _winners_each_k(self, queries: Array, leave_out: bool = False) -> Array:
+        polls = self._polls(queries, leave_out)
+        return np.hstack([[_winners(votes) for votes in tallies] for tallies in polls])
+
+    def _polls(self, queries: Array, leave_out: bool = False) -> Iterator[Iterator[Array]]:
+        """The running votes for one block of queries after another."""
+        k = check_k(self.k, len(self._rows) - leave_out)
+        check_choice("weights", self.weights, ["uniform", "distance"])
+        for block in blocks(len(queries), BALLOTS_AT_ONCE // k):
+            distances, rows = self._search(queries[block], k + leave_out)
+            if leave_out:
+                others = rows != np.arange(len(queries))[block, None]
+                others[others.all(axis=1), -1] = False  # its duplicates crowded the row out
+                distances, rows = distances[others].reshape(-1, k), rows[others].reshape(-1, k)
+            uniform = self.weights == "uniform"
+            weights = np.ones_like(distances) if uniform else inverse_distance(distances)
+            yield running_votes(self._labels[rows], weights, len(self.classes_))
+
+    def _read(self, X: Any) -> Array:
+        if self.metric is None:
+            return as_matrix(X)
+        items = as_array(X, "X")
+        if items.dtype.kind not in "OU" or items.size == 0 or items.ndim == 0:
+            return as_matrix(X)
+        items = np.asarray(X, dtype=object)
+        if missing := [place[0] for place, item in np.ndenumerate(items) if is_missing(item)]:
+            raise ValueError(f"X, row {missing[0]}, is missing (NaN). Drop that row or fill it in.")
+        return items
+
+
+def _winners(votes: Array) -> Array:
+    """The class with most votes. Sums of weights that differ only by rounding count as tied."""
+    lead, winners = votes[:, 0], np.zeros(len(votes), dtype=np.intp)
+    for c in range(1, votes.shape[1]):
+        np.putmask(winners, votes[:, c] > lead * (1 + 1e-12), c)
+        lead = np.maximum(lead, votes[:, c])
+    return winners

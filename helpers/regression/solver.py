@@ -1,0 +1,88 @@
+"""Ridge and least squares by one SVD, kept accurate on offsets, mixed units and redundant columns."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from helpers.checks import Array, as_matrix, as_vector
+from helpers.regression.formulas import ridge_weights
+
+EPSILON = np.finfo(float).eps
+
+
+class Path(NamedTuple):
+    """One fit for each λ, and the number of independent columns after centring."""
+
+    intercepts: Array  # (λs,)
+    coefs: Array  # (λs, columns)
+    rank: int
+
+
+def ridge_path(X: Any, y: Any, lams: Any) -> Path:
+    """For each λ, minimise ½‖y - b - Xw‖² + (λ/2)‖w‖². Where λ = 0 leaves a choice, the least ‖w‖."""
+    X = as_matrix(X)
+    y, lams = as_vector(y, rows=len(X)), as_vector(lams, "lams")
+    if lams.min() < 0:
+        raise ValueError(f"lams must be 0 or more, not {lams.min():g}.")
+    return solve(X, y, lams)
+
+
+def solve(X: Array, y: Array, lams: Array) -> Path:
+    """`ridge_path` for checked input."""
+    means, R = _centre_and_compress(X, y)
+    R, target = R[:, :-1], R[:, -1]
+    sizes = np.hypot(np.linalg.norm(R, axis=0), np.sqrt(len(X)) * means[:-1])  # before centring
+    order, recipes = _independent_columns(R, sizes)
+    rank, coefs = len(recipes), np.zeros((len(lams), X.shape[1]))
+    if rank == X.shape[1]:
+        coefs = ridge_weights(*_svd(R), target, lams)
+    elif rank:
+        # Any part of w outside the span of the recipes changes no prediction and adds to ‖w‖.
+        span, triangle = np.linalg.qr(recipes.T)
+        reduced = R[:, order[:rank]] @ triangle.T
+        coefs[:, order] = ridge_weights(*_svd(reduced), target, lams) @ span.T
+    return Path(means[-1] - coefs @ means[:-1], coefs, rank)
+
+
+def _centre_and_compress(X: Array, y: Array) -> tuple[Array, Array]:
+    """The column means of [X y], and a small triangle R that has the same least-squares problem."""
+    from scipy.linalg.lapack import dgeqrt
+
+    data = np.empty((len(X), X.shape[1] + 1), order="F")
+    data[:, :-1], data[:, -1] = X, y
+    means = data.mean(axis=0)
+    data -= means
+    data -= data.mean(axis=0)  # the mean of timestamps is itself rounded, so centre again
+    factored, _, _ = dgeqrt(min(8, *data.shape), data, overwrite_a=True)  # QR, without forming Q
+    return means, np.triu(factored[: data.shape[1]])
+
+
+def _independent_columns(R: Array, sizes: Array) -> tuple[Array, Array]:
+    """(order, recipes) such that R[:, order] = R[:, order[:rank]] @ recipes.
+
+    Every column is judged against its own size, which sets its rounding error. A single cut-off
+    on the raw columns would drop a narrow column that stands beside a wide one.
+    """
+    from scipy.linalg import qr
+
+    sizes = np.where(sizes > 0, sizes, 1.0)
+    triangle, order = qr(R / sizes, mode="r", pivoting=True, check_finite=False)
+    pivots = np.abs(np.diag(triangle))
+    noise = EPSILON * (1 + 4 * max(R.shape) * pivots[0])
+    rank = int(np.sum(pivots > noise))
+    recipes = np.eye(rank, len(order))
+    if 0 < rank < len(order):
+        mixes = np.linalg.solve(triangle[:rank, :rank], triangle[:rank, rank:])
+        # An ingredient no larger than rounding error is not really in the recipe.
+        recipes[:, rank:] = np.where(np.abs(mixes) * pivots[:rank, None] > noise, mixes, 0)
+    return order, recipes * sizes[order] / sizes[order[:rank], None]
+
+
+def _svd(A: Array) -> tuple[Array, Array, Array]:
+    """U, s, V by Jacobi rotations, which keep the small s accurate whatever the columns' units."""
+    from scipy.linalg.lapack import dgejsv
+
+    s, U, V, _, _, failed = dgejsv(A, joba=0, jobr=0, jobp=0)
+    if failed:
+        raise np.linalg.LinAlgError("The SVD did not converge. Rescale the columns of X.")
+    return U, s, V

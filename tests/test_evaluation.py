@@ -1,0 +1,93 @@
+import numpy as np
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn import metrics
+from sklearn.linear_model import Ridge
+from sklearn.model_selection import cross_val_score
+from sklearn.preprocessing import StandardScaler
+
+import helpers
+from helpers import LinearRegression, datasets, k_folds, one_hot, standardize, train_test_split
+
+
+@given(st.integers(10, 200), st.floats(0.1, 0.9), st.integers(0, 99))
+def test_a_split_partitions_each_class_in_proportion(n, share, seed):
+    y = np.random.default_rng(seed).choice(3, n, p=[0.85, 0.1, 0.05])
+    train, test, y_train, y_test = train_test_split(np.arange(n), y, share, True, seed)
+    assert sorted([*train, *test]) == list(range(n))
+    assert len(test) == round(share * n)
+    np.testing.assert_array_equal(np.r_[y_train, y_test], y[np.r_[train, test]])
+    for c in range(3):
+        assert abs(np.sum(y_test == c) - np.sum(y == c) * len(test) / n) <= 1
+
+
+@given(st.integers(10, 200), st.integers(2, 10), st.integers(0, 99))
+def test_folds_hold_out_every_row_once(n, folds, seed):
+    y = np.random.default_rng(seed).choice(2, n, p=[0.9, 0.1])
+    pairs = list(k_folds(np.arange(n), y, folds, True, seed))
+    assert sorted(np.concatenate([held for _, held in pairs])) == list(range(n))
+    assert all(sorted([*train, *held]) == list(range(n)) for train, held in pairs)
+    assert np.ptp([y[held].sum() for _, held in pairs]) <= 1
+
+
+def test_frames_stay_frames_and_the_seed_decides():
+    X = pd.DataFrame({"a": range(20)}, index=range(100, 80, -1))
+    first, again, other = (train_test_split(X, X.a, seed=seed) for seed in (1, 1, 2))
+    assert first[1].a.equals(first[3]) and first[1].equals(again[1])
+    assert not first[1].equals(other[1])
+
+
+def test_impossible_splits_are_refused():
+    with pytest.raises(ValueError, match="leaves one side empty"):
+        train_test_split([1, 2], [0, 1], test_share=0.1)
+    with pytest.raises(ValueError, match="more than the 2 rows"):
+        list(k_folds([1, 2], [0, 1]))
+
+
+def test_cross_validation_equals_scikit_learn_on_the_same_folds():
+    X, y = datasets.gaussian_classes(50, np.eye(2, 3))
+    folds = list(k_folds(X, y))
+    expected = -cross_val_score(Ridge(2), X, y, cv=folds, scoring="neg_root_mean_squared_error")
+    np.testing.assert_allclose(helpers.cross_validate(LinearRegression(2), X, y), expected)
+
+
+def test_metrics_equal_scikit_learn():
+    y, predicted = np.random.default_rng(0).choice(4, (2, 99), p=[0.7, 0.2, 0.07, 0.03])
+    for ours, theirs in [
+        (helpers.accuracy, metrics.accuracy_score),
+        (helpers.error_rate, metrics.zero_one_loss),
+        (helpers.confusion_matrix, metrics.confusion_matrix),
+        (helpers.rms_error, metrics.root_mean_squared_error),
+        (helpers.r_squared, metrics.r2_score),
+    ]:
+        np.testing.assert_allclose(ours(y[:, None], predicted), theirs(y, predicted))
+    with pytest.raises(ValueError, match="Spell both alike"):
+        helpers.accuracy(["0", "1"], [0, 1])
+
+
+def test_features():
+    train, test = np.random.default_rng(0).normal(5, 3, (2, 30, 3))
+    train[:, 1] = 0.1
+    expected = StandardScaler().fit(train).transform(test)
+    np.testing.assert_allclose(standardize(test, like=train), expected)
+    assert one_hot(["b", "a"], ["a", "b", "c"]).tolist() == [[0, 1, 0], [1, 0, 0]]
+    with pytest.raises(ValueError, match="'z' is not among"):
+        one_hot(["z"], ["a"])
+
+
+def test_every_table_loads_and_is_credited():
+    credits = (datasets.FOLDER / "README.md").read_text("utf-8")
+    assert all(f"`{name}`" in credits and len(datasets.load(name)) for name in datasets.names())
+    assert datasets.load("penguins").shape == (344, 8)
+    with pytest.raises(ValueError, match="'penguins'"):
+        datasets.load("pengiuns")
+
+
+def test_gaussian_classes_have_the_moments_asked_for():
+    covariances = [[[2, 1], [1, 2]], [[1, 0], [0, 4]]]
+    X, y = datasets.gaussian_classes(100_000, [[0, 0], [3, 1]], covariances, [0.7, 0.3])
+    assert y.mean() == pytest.approx(0.3, abs=0.01)
+    np.testing.assert_allclose(X[y == 1].mean(axis=0), [3, 1], atol=0.05)
+    np.testing.assert_allclose([np.cov(X[y == c].T) for c in (0, 1)], covariances, atol=0.1)
