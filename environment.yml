@@ -5,6 +5,7 @@ channels:
 dependencies:
   - python=3.12
   - cloudpickle>=3
+  - contourpy>=1.3
   - ipyevents>=2.0.4
   - ipywidgets>=8.1
   - jupyterlab>=4.6

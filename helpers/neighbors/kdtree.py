@@ -117,9 +117,9 @@ class KDTree:
         self.leaf_size = check_integer("leaf_size", leaf_size, 1)
         self.root = build(self.points, np.arange(len(self.points)), self.leaf_size)
 
-    def nodes(self) -> Iterator[Node]:
-        """The nodes in preorder: a node, its left subtree, then its right subtree."""
-        waiting = [self.root]
+    def nodes(self, top: Node | None = None) -> Iterator[Node]:
+        """The nodes from `top` (or the root) down, in the order built: node, left, right."""
+        waiting = [top or self.root]
         while waiting:
             if (node := waiting.pop()) is not None:
                 yield node

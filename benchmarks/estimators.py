@@ -1,0 +1,98 @@
+"""fit + predict against scikit-learn, on one thread, after checking that the answers agree."""
+
+from statistics import geometric_mean
+
+import numpy as np
+from sklearn import linear_model, neighbors, pipeline, preprocessing
+from threadpoolctl import threadpool_limits
+
+import helpers as h
+from benchmarks.timing import heading, race, row
+from helpers.neighbors.brute_force import nearest
+from helpers.regression import ridge_path
+
+SIZES = {  # rows, columns, queries
+    "classroom": [(200, 2, 40_000)],
+    "large": [(100_000, 3, 20_000), (50_000, 8, 10_000), (20_000, 20, 10_000)],
+}
+
+
+def classes(rng, n, d):
+    X = rng.normal(size=(n, d))
+    return X, (X @ rng.normal(size=(d, 3)) + rng.gumbel(size=(n, 3))).argmax(axis=1)
+
+
+def numbers(rng, n, d):
+    X = rng.normal(size=(n, d))
+    return X, np.sin(X @ rng.normal(size=d)) + rng.normal(size=n)
+
+
+def one_column(rng, n, d):
+    return numbers(rng, n, 1)
+
+
+POLYNOMIAL = pipeline.make_pipeline(
+    preprocessing.PolynomialFeatures(5), linear_model.LinearRegression()
+)
+PAIRS = [
+    (h.KNNClassifier(5), neighbors.KNeighborsClassifier(5), classes),
+    (h.LinearRegression(), linear_model.LinearRegression(), numbers),
+    (h.LinearRegression(1), linear_model.Ridge(1), numbers),
+    (h.PolynomialRegression(5), POLYNOMIAL, one_column),
+]
+
+
+def checked_race(ours, theirs, rounds=3):
+    agreeing = np.isclose(ours(), theirs(), rtol=1e-5, atol=1e-6).mean()
+    assert agreeing > 0.995, agreeing  # near-ties may fall either way
+    return race(ours, theirs, rounds=rounds)
+
+
+def fit_and_predict(ours, theirs, make, n, d, queries):
+    X, y = make(np.random.default_rng(n + d), n + queries, d)
+    jobs = (lambda m=m: m.fit(X[:n], y[:n]).predict(X[n:]) for m in (ours, theirs))
+    mine, other = checked_race(*jobs, rounds=9 if n < 1000 else 3)
+    return mine / other
+
+
+def sweeps():
+    rng = np.random.default_rng(0)
+    (X, y), Q = classes(rng, 200, 2), rng.normal(size=(40_000, 2))
+    yield (
+        "Every k to 50, against a loop of fits",
+        checked_race(
+            lambda: list(h.KNNClassifier(50).fit(X, y).predict_each_k(Q).values()),
+            lambda: [neighbors.KNeighborsClassifier(k).fit(X, y).predict(Q) for k in range(1, 51)],
+            rounds=1,
+        ),
+    )
+    (Z, t), lams = numbers(rng, 200, 9), np.logspace(-6, 3, 100)
+    yield (
+        "100 values of λ, against a loop of fits",
+        checked_race(
+            lambda: ridge_path(Z, t, lams).coefs,
+            lambda: [linear_model.Ridge(lam).fit(Z, t).coef_ for lam in lams],
+        ),
+    )
+    points, Q = rng.random((100_000, 3)), rng.random((10_000, 3))
+    yield (
+        "kd-tree build and 10,000 queries among 100,000 × 3, against our brute force",
+        checked_race(lambda: h.KDTree(points).query(Q, 5)[1], lambda: nearest(points, Q, 5)[1]),
+    )
+
+
+@threadpool_limits.wrap(limits=1)
+def main():
+    shapes = [shape for group in SIZES.values() for shape in group]
+    heading("Time / scikit-learn's", *(f"{n:,} × {d}" for n, d, _ in shapes))
+    table = []
+    for ours, theirs, make in PAIRS:
+        table.append([fit_and_predict(ours, theirs, make, *shape) for shape in shapes])
+        row(f"`{ours}`", *table[-1])
+    small, large = np.array(table)[:, 0], np.array(table)[:, 1:].ravel()
+    print(
+        f"\nGeometric mean: classroom {geometric_mean(small):.2f}, large {geometric_mean(large):.2f}"
+    )
+    heading("Work", "ms", "Against, ms", "Ratio")
+    for name, (ours, theirs) in sweeps():
+        row(name, ours, theirs, f"{ours / theirs:.3f}")

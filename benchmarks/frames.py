@@ -1,0 +1,52 @@
+"""Kernel time for a frame of every explorer, against a new pyplot figure of the same picture."""
+
+import io
+from contextlib import redirect_stdout
+from statistics import median
+
+import matplotlib.pyplot as plt
+from IPython.core.pylabtools import print_figure
+
+from benchmarks.baseline import new_figure_every_time
+from benchmarks.timing import heading, race, row
+from tests.course import NOTEBOOKS, positions, run_cells
+
+
+def compare(explorer, control, baseline):
+    start, times = control.value, []
+    for value in positions(control, 7):
+        if value != control.value:
+
+            def ours(value=value):
+                control.value = value
+
+            def theirs():
+                print_figure(baseline(**explorer.values))  # as the inline backend does
+                plt.close()
+
+            times.append(race(ours, theirs, rounds=1))
+    control.value = start
+    return [median(column) for column in zip(*times, strict=True)]
+
+
+def main():
+    plt.switch_backend("agg")
+    heading("Notebook", "Explorer", "Slowest control", "`explore` ms", "New figure ms", "Speed-up")
+    ratios = []
+    for path in NOTEBOOKS:
+        rows = []
+        with redirect_stdout(io.StringIO()):
+            for cell, variables, explorer in run_cells(path):
+                if explorer:
+                    exec(new_figure_every_time(cell), variables)
+                    found = {
+                        name: compare(explorer, control, variables["baseline"])
+                        for name, control in explorer.controls.items()
+                    }
+                    ratios += [theirs / ours for ours, theirs in found.values()]
+                    name = min(found, key=lambda name: found[name][1] / found[name][0])
+                    ours, theirs = found[name]
+                    rows.append([path.stem[:2], cell.id, name, ours, theirs, theirs / ours])
+        for cells in rows:
+            row(*cells)
+    print(f"\n{len(ratios)} controls: median {median(ratios):.1f}, least {min(ratios):.1f}")

@@ -1,0 +1,107 @@
+"""Decoration that the chapters share, kept out of their cells."""
+
+from typing import Any
+
+import numpy as np
+from contourpy import contour_generator
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from matplotlib.figure import Figure
+from matplotlib.patches import PathPatch
+from matplotlib.path import Path
+
+from helpers.checks import Array, column_names
+from helpers.display.style import COLORS, GREY, INK, MARKERS, tint
+
+
+def class_style(c: int) -> dict[str, Any]:
+    """The colour and marker of the class at position c."""
+    marker = MARKERS[(c + c // len(COLORS)) % len(MARKERS)]
+    return {"color": COLORS[c % len(COLORS)], "marker": marker}
+
+
+def points(ax: Axes, X: Any, y: Any, size: float = 5.5) -> None:
+    """Two columns, with a colour and a marker for each class. A DataFrame names the axes."""
+    if names := column_names(X):
+        ax.set_xlabel(str(names[0]), parse_math=False)
+        ax.set_ylabel(str(names[1]), parse_math=False)
+    X, y = np.asarray(X), np.asarray(y)
+    for c, label in enumerate(np.unique(y)):
+        style = class_style(c) | {"ms": size, "mec": "white", "mew": 0.5, "label": str(label)}
+        ax.plot(*X[y == label].T, linestyle="", zorder=2.2, **style)
+
+
+def dots(ax: Axes, x: Any, y: Any, **style: Any) -> None:
+    """Observations that have no class."""
+    ax.plot(x, y, "o", **{"color": INK, "ms": 4.5, "zorder": 2.2, **style})
+
+
+def star(ax: Axes, point: Any, **style: Any) -> None:
+    """The point in question."""
+    ax.plot(
+        *point, "*", **{"color": INK, "ms": 14, "mec": "white", "mew": 0.6, "zorder": 4, **style}
+    )
+
+
+def rings(ax: Axes, X: Any, **style: Any) -> None:
+    """Circles around some points."""
+    style = {"ms": 12, "mfc": "none", "mec": INK, "mew": 1.2, "zorder": 3, **style}
+    ax.plot(*np.reshape(X, (-1, 2)).T, "o", **style)
+
+
+def cursor(ax: Axes, x: float) -> None:
+    """An upright line at a slider's value."""
+    ax.axvline(x, color=GREY, lw=1.2, zorder=2.4)
+
+
+def curves(ax: Axes, x: Array, ys: Array, **style: Any) -> None:
+    """Many lines at once, one for each row of ys."""
+    segments = list(np.stack(np.broadcast_arrays(x, ys), axis=-1))
+    ax.add_collection(LineCollection(segments, **style), autolim=False)
+
+
+def legend(figure: Figure, columns: int = 6) -> None:
+    """One legend for all panels, underneath, where it hides nothing."""
+    entries = {}
+    for ax in figure.axes:
+        handles, labels = ax.get_legend_handles_labels()
+        entries |= dict(zip(labels, handles, strict=True))
+    made = figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns)
+    for text in made.get_texts():
+        text.set_parse_math(False)
+
+
+class Grid:
+    """A fine grid of `points` around the rows of X, for showing what a model does everywhere."""
+
+    def __init__(self, X: Any, size: int = 200, margin: float = 0.06) -> None:
+        X = np.asarray(X, dtype=float)
+        if X.ndim != 2 or X.shape[1] != 2:
+            raise ValueError(f"A picture needs X with two columns, not shape {X.shape}.")
+        pad = margin * np.ptp(X, axis=0) + (np.ptp(X, axis=0) == 0)
+        self.x, self.y = np.linspace(X.min(axis=0) - pad, X.max(axis=0) + pad, size).T
+        self.points = np.column_stack([a.ravel() for a in np.meshgrid(self.x, self.y)])
+
+    def frame(self, ax: Axes) -> None:
+        """Make the axes show exactly the grid."""
+        ax.set(xlim=self.x[[0, -1]], ylim=self.y[[0, -1]])
+
+    def shade(self, ax: Axes, labels: Array, classes: Any) -> None:
+        """Tint each region by the label predicted there."""
+        for c, label in enumerate(classes):
+            outlines = self._contours(labels == label, fill_type="ChunkCombinedCode")
+            (corners,), (codes,) = outlines.filled(0.5, 1.5)
+            if corners is not None:
+                color = tint(class_style(c)["color"])
+                ax.add_artist(PathPatch(Path(corners, codes), color=color, lw=0, zorder=0.9))
+
+    def outline(self, ax: Axes, values: Array, levels: Any = (0,), **style: Any) -> None:
+        """The curves along which `values` equals each of `levels`."""
+        contours = self._contours(values, line_type="Separate")
+        lines = [line for level in levels for line in contours.lines(level)]
+        ax.add_collection(
+            LineCollection(lines, **{"color": INK, "lw": 1.3, **style}), autolim=False
+        )
+
+    def _contours(self, values: Array, **options: Any) -> Any:
+        return contour_generator(self.x, self.y, np.reshape(values, (len(self.y), -1)), **options)

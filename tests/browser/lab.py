@@ -1,0 +1,120 @@
+"""Real JupyterLab in Chromium, on a scratch copy of the notebooks."""
+
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import sync_playwright
+
+from tests.course import ROOT, read
+
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+SETTINGS = {
+    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+    "notebook-extension/tracker": {"windowingMode": "none"},  # so that every cell is in the page
+}
+
+# Resolves once a key press has led to a new picture, decoded and ready for the next paint.
+TIME_NEXT_PICTURE = """cell => {
+  const current = () => cell.querySelector('.jupyter-widgets img');
+  const before = current().src;
+  window.nextPicture = new Promise(resolve => {
+    document.addEventListener('keydown', () => {
+      const start = performance.now();
+      const watcher = new MutationObserver(() => {
+        const image = current();
+        if (!image || image.src === before) return;
+        watcher.disconnect();
+        image.decode().then(() => resolve(performance.now() - start));
+      });
+      watcher.observe(cell, {subtree: true, childList: true, attributeFilter: ['src']});
+    }, {once: true, capture: true});
+    setTimeout(() => resolve(null), 20000);
+  });
+}"""
+
+
+@contextmanager
+def server():
+    """Yields the folder that is served, and the server's address and token."""
+    with tempfile.TemporaryDirectory() as scratch:
+        home = Path(scratch)
+        shutil.copytree(ROOT / "notebooks", home / "notebooks")
+        for name, settings in SETTINGS.items():
+            path = home / f"settings/@jupyterlab/{name}.jupyterlab-settings"
+            path.parent.mkdir(parents=True)
+            path.write_text(json.dumps(settings))
+        places = {
+            "JUPYTER_RUNTIME_DIR": "runtime",
+            "JUPYTER_CONFIG_DIR": "config",
+            "JUPYTER_DATA_DIR": "data",
+            "JUPYTERLAB_SETTINGS_DIR": "settings",
+            "JUPYTERLAB_WORKSPACES_DIR": "workspaces",
+        }
+        flags = ["--no-browser", "--allow-root", "--expose-app-in-browser", "--log-level=ERROR"]
+        process = subprocess.Popen(
+            [sys.executable, "-m", "jupyterlab", *flags, "--LabApp.extension_manager=readonly"],
+            cwd=home / "notebooks",
+            env=os.environ | {name: str(home / place) for name, place in places.items()},
+        )
+        try:
+            for _ in range(600):
+                time.sleep(0.1)
+                if list(home.glob("runtime/jpserver-*-open.html")):
+                    break
+            (info,) = home.glob("runtime/jpserver-*.json")
+            time.sleep(0.5)
+            yield home / "notebooks", json.loads(info.read_text())
+        finally:
+            process.terminate()
+            process.wait(30)
+
+
+@contextmanager
+def browser():
+    chromium = os.environ.get("CHROMIUM") or shutil.which("chromium")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
+
+
+class Tab:
+    """One notebook, open in a browser tab."""
+
+    def __init__(self, chromium, served, name):
+        folder, info = served
+        self.path = folder / name
+        self.page = chromium.new_page(viewport={"width": 1280, "height": 1000})
+        self.page.set_default_timeout(45_000)
+        self.errors = []
+        self.page.on("pageerror", lambda error: self.errors.append(str(error)))
+        self.page.goto(f"{info['url']}lab/tree/{name}?reset&token={info['token']}")
+        self.page.wait_for_function(
+            "window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status"
+            " === 'idle'"
+        )
+        self.ids = [cell.id for cell in read(self.path).cells]
+
+    def command(self, name):
+        self.page.evaluate("name => jupyterapp.commands.execute(name).then(() => {})", name)
+
+    def cell(self, cell_id):
+        return self.page.locator(".jp-Notebook .jp-Cell").nth(self.ids.index(cell_id))
+
+    def press(self, cell_id, key):
+        """Press a key on the cell's first slider. Returns milliseconds to the new picture."""
+        cell = self.cell(cell_id)
+        cell.locator(".jupyter-widgets img").first.wait_for()
+        cell.locator(".noUi-handle").first.focus()
+        cell.evaluate(TIME_NEXT_PICTURE)
+        self.page.keyboard.press(key)
+        return self.page.evaluate("window.nextPicture")
+
+    def close(self):
+        self.page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
+        self.page.close()

@@ -1,0 +1,203 @@
+"""An explorer's frames against figures built from nothing, under the edits a student would try."""
+
+import io
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pytest
+from PIL import Image
+
+from helpers import explore, log_range, steps
+from helpers.display.frames import Frames
+from helpers.display.page import full_draw, source
+
+X = np.linspace(1, 9, 9)
+
+
+def fixed_part():
+    _, axes = plt.subplots(1, 2, figsize=(5, 2.2), dpi=60, layout="none")
+    for ax in axes:
+        ax.plot(X, X, label="fixed")
+        ax.scatter(X, X[::-1], zorder=3)
+    axes[0].set(xlim=(0, 10), ylim=(0, 10), title="fixed")
+    axes[1].legend()
+    return axes
+
+
+def from_nothing(edit, k, build=fixed_part):
+    axes = build()
+    edit(axes, k)
+    plt.close(axes[0].figure)
+    return full_draw(axes[0].figure)
+
+
+ADDITIONS = {
+    "colour cycle": lambda a, k: [a[0].plot(X, X * i / 5) for i in range(k)],
+    "scatter cycle": lambda a, k: [a[0].scatter(X, X * i / 5) for i in range(k)],
+    "bars and legend": lambda a, k: (a[0].bar([2, 4], [k, 1], label=f"{k}"), a[0].legend()),
+    "error bars": lambda a, k: (a[0].errorbar(X, X, k, label="e"), a[0].legend()),
+    "histogram": lambda a, k: a[0].hist(X, bins=k),
+    "regions": lambda a, k: a[0].contourf(X, X, np.outer(X, X) % (k + 3)),
+    "title": lambda a, k: a[0].set_title(f"k = {k}", color=f"C{k}"),
+    "left title": lambda a, k: a[0].set_title(f"{k}", loc="left"),
+    "under the ticks": lambda a, k: a[0].axvspan(0, k, zorder=0),
+    "over the points": lambda a, k: a[0].axvspan(0, k, zorder=k),
+    "annotation": lambda a, k: a[0].annotate("x", (k, 1), (5, 5), arrowprops={}),
+    "moves the best legend": lambda a, k: a[1].plot([2, 2 * k], [8, 8]),
+    "same new limits": lambda a, k: (a[0].set_ylim(0, 20), a[1].plot([0, 20], [k, 5])),
+    "nothing": lambda a, k: None,
+}
+CHANGES = {
+    "stray text": lambda a, k: a[0].text(3 * k, 5, "a long, long label"),
+    "limits": lambda a, k: a[0].set_xlim(0, k),
+    "autoscale": lambda a, k: a[1].plot([0, 10 * k], [0, 1]),
+    "ticks": lambda a, k: a[0].set_xticks([k]),
+    "tick style": lambda a, k: a[0].tick_params(colors=f"C{k}"),
+    "tick count": lambda a, k: a[0].locator_params(nbins=k),
+    "tick format": lambda a, k: a[0].ticklabel_format(scilimits=(k, k)),
+    "label": lambda a, k: a[0].set_xlabel(f"{k}"),
+    "minor ticks": lambda a, k: a[0].minorticks_on(),
+    "ticks on top": lambda a, k: a[0].xaxis.tick_top(),
+    "flip": lambda a, k: a[1].invert_yaxis(),
+    "margins": lambda a, k: a[1].margins(k),
+    "grid": lambda a, k: a[0].grid(),
+    "log scale": lambda a, k: a[1].set_yscale("log"),
+    "aspect": lambda a, k: a[0].set_aspect(1 / k),
+    "axis off": lambda a, k: a[0].axis("off"),
+    "background": lambda a, k: a[0].set_facecolor(f"C{k}"),
+    "page colour": lambda a, k: a[0].figure.set_facecolor(f"C{k}"),
+    "fixed line": lambda a, k: a[0].lines[0].set_ydata(a[0].lines[0].get_ydata() / k),
+    "fixed points": lambda a, k: a[0].collections[0].set_sizes([20 * k]),
+    "remove": lambda a, k: a[0].lines[0].remove(),
+    "new legend": lambda a, k: a[1].legend([f"{k}"]),
+    "boxed title": lambda a, k: a[0].set_title("t", bbox={"color": f"C{k}"}),
+    "clear": lambda a, k: (a[0].clear(), a[0].plot([0, k])),
+    "categories": lambda a, k: a[1].bar(list("abcde")[:k], k),
+    "colour bar": lambda a, k: plt.colorbar(a[0].scatter(X, X, c=X * k)),
+    "image": lambda a, k: a[0].imshow(np.eye(k + 1)),
+    "twin": lambda a, k: a[0].twinx().plot([0, k]),
+    "inset": lambda a, k: a[0].inset_axes((0.1, 0.5, 0.3, 0.3)).plot([0, k]),
+    "suptitle": lambda a, k: a[0].figure.suptitle(f"{k}"),
+    "pyplot": lambda a, k: (plt.title(f"{k}"), plt.plot([1, k])),
+}
+
+
+@pytest.mark.parametrize("only_sometimes", [False, True])
+@pytest.mark.parametrize("name", ADDITIONS | CHANGES)
+def test_frames_equal_a_full_redraw(name, only_sometimes):
+    edit = (ADDITIONS | CHANGES)[name]
+
+    def draw(axes, k):
+        if k > 2 or not only_sometimes:
+            edit(axes, k)
+
+    frames = Frames(fixed_part(), draw, {"k": 1})
+    for k in (2, 4, 1, 3):
+        np.testing.assert_array_equal(frames.render({"k": k}), from_nothing(draw, k))
+    assert frames.backdrop is not None or name in CHANGES
+    assert not plt.get_fignums()
+
+
+@pytest.mark.parametrize(
+    "prepare",
+    [
+        lambda a: a[0].set_prop_cycle(color=["red", "black"]),
+        lambda a: a[0].twinx().plot([1, 0], lw=9),
+        lambda a: a[0].figure.legend(["over the axes"], loc="center left"),
+        lambda a: a[0].inset_axes((0.1, 0.1, 0.5, 0.5)),
+        lambda a: a[0].axis("off"),
+        lambda a: a[1].axis("equal"),
+    ],
+)
+def test_unusual_fixed_parts(prepare):
+    def build():
+        prepare(axes := fixed_part())
+        return axes
+
+    def draw(axes, k):
+        for i in range(k):
+            axes[0].plot(X, X * (i + 1) / 2, lw=5)
+
+    frames = Frames(build(), draw, {"k": 0})
+    for k in (2, 1):
+        np.testing.assert_array_equal(frames.render({"k": k}), from_nothing(draw, k, build))
+
+
+def test_later_cells_cannot_disturb_an_explorer():
+    cell = {"__name__": "__main__", "X": X.copy(), "axes": fixed_part()}
+    exec(
+        "line = axes[0].lines[0]\ndef f(k): return X / k\ndef draw(a, k): line.set_ydata(f(k))",
+        cell,
+    )
+    frames = Frames(cell["axes"], cell["draw"], {"k": 1})
+    cell["X"][:] = 0
+    cell["f"] = cell["X"] = None
+    expected = from_nothing(lambda a, k: a[0].lines[0].set_ydata(X / k), 2)
+    np.testing.assert_array_equal(frames.render({"k": 2}), expected)
+
+
+def test_errors_warnings_and_prints_show_as_text_under_the_picture():
+    @explore(fixed_part(), k=(0, 4))
+    def explorer(axes, k):
+        axes[0].axvline(k)
+        if k == 0:
+            raise KeyError("<b>")
+        print("log is", np.log(k - 1.0))
+
+    assert explorer.message.value == "<pre>log is 0.0\n</pre>"
+    before = explorer.image.value
+    explorer.controls["k"].value = 1
+    assert "log is -inf\nRuntimeWarning: divide by zero" in explorer.message.value
+    explorer.controls["k"].value = 0
+    assert "KeyError" in explorer.message.value and "&lt;b&gt;" in explorer.message.value
+    assert explorer.image.layout.visibility == "hidden"
+    explorer.controls["k"].value = 2
+    assert explorer.image.value == before and explorer.image.layout.visibility is None
+
+
+def test_the_widget_shows_the_frame():
+    explorer = explore(fixed_part(), k=(1, 5))(ADDITIONS["under the ticks"])
+    explorer.controls["k"].value = 5
+    shown = np.asarray(Image.open(io.BytesIO(explorer.image.value)), dtype=int)
+    assert np.abs(shown - from_nothing(ADDITIONS["under the ticks"], 5)[..., :3]).mean() < 2
+
+
+def test_controls_and_their_starts():
+    specs = {"k": (1, 9, 2), "x": (0.0, 1.0), "lam": log_range(1e-4, 1), "n": [5, 50]}
+
+    @explore(fixed_part(), **specs, kind=["a", "b"], on=True, step=steps(3))
+    def explorer(axes, k, x, lam, kind, on, step, n=50):
+        pass
+
+    starts = {"k": 5, "x": 0.5, "lam": 0.01, "n": 50, "kind": "a", "on": True, "step": 0}
+    assert explorer.values == starts
+    _, back, forward, _ = explorer.box.children[6].children
+    for button, expected in [(back, 0), (forward, 1), (forward, 2), (forward, 2), (back, 1)]:
+        button.click()
+        assert explorer.values["step"] == expected
+
+
+def test_mistakes_in_the_cell_are_named():
+    generator = (x for x in X)
+    for make, message in [
+        (lambda a: explore(a, k=(5, 1))(lambda a, k: 0), "low below high"),
+        (lambda a: explore(a, k=(1, 5))(lambda a, k=9: 0), "starts at 9"),
+        (lambda a: explore(a[0].figure, k=(1, 5))(lambda a, k: 0), "takes the axes first"),
+        (lambda a: explore(a, k=(1, 5))(lambda a, k: next(generator)), "wrap it in list"),
+        (lambda a: explore(a, k=(1, 5))(lambda a, k: plt.subplots()), "made a new figure"),
+        (lambda a: explore(a, k=(1, 5), click=("k", "y"))(lambda a, k: 0), "two of this"),
+    ]:
+        with pytest.raises(ValueError, match=message):
+            make(fixed_part())
+        plt.close("all")
+
+
+def test_source_drops_only_the_docstring():
+    def double(x):
+        """Twice x.
+
+        At length.
+        """
+        return 2 * x  # why
+
+    assert source(double) == "def double(x):\n    return 2 * x  # why"

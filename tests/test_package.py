@@ -1,0 +1,39 @@
+import subprocess
+import sys
+import tomllib
+import venv
+
+import pytest
+
+from tests.course import ROOT
+
+
+def output_of(*command, cwd=None):
+    return subprocess.run(command, cwd=cwd, check=True, stdout=subprocess.PIPE, text=True).stdout
+
+
+def test_importing_loads_only_numpy():
+    loaded = output_of(sys.executable, "-c", "import sys, helpers; print(*sys.modules)").split()
+    assert not {"matplotlib", "pandas", "scipy", "ipywidgets", "sklearn"} & set(loaded)
+
+
+def test_conda_lists_what_pip_does():
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    conda = (ROOT / "environment.yml").read_text("utf-8").replace("matplotlib-base", "matplotlib")
+    assert [need for need in project["dependencies"] if f"- {need}\n" not in conda] == []
+
+
+@pytest.mark.install
+def test_installs_from_a_git_url_and_from_a_wheel(tmp_path):
+    venv.create(tmp_path / "env", with_pip=True)
+    python = tmp_path / "env/bin/python"
+    use = (
+        "import helpers as h; cars = h.datasets.load('auto_mpg'); h.explore;"
+        "print(round(h.PolynomialRegression(0).fit(cars.weight, cars.mpg).intercept_, 2), h.__file__)"
+    )
+    output_of(sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", tmp_path, ROOT)
+    for origin in (f"git+{ROOT.as_uri()}", *tmp_path.glob("*.whl")):
+        output_of(python, "-m", "pip", "install", "--no-compile", origin)
+        assert output_of(python, "-c", use, cwd=tmp_path).startswith(f"23.45 {tmp_path}")
+        assert list(tmp_path.glob("env/etc/jupyter/*/statistical-learning-notebooks.json"))
+        output_of(python, "-m", "pip", "uninstall", "-y", "statistical-learning-notebooks")
