@@ -62,9 +62,9 @@ def main():
             tab = lab.Tab(chromium, served, path.name)
             tab.command("notebook:run-all-cells")
             times = {cell_id: [], "at-176": [], "at-100": []}
-            for _ in range(4):
+            for _ in range(3):
                 for cell, taken in times.items():
-                    tab.cell(cell).locator(".jupyter-widgets img").scroll_into_view_if_needed()
+                    tab.cell(cell).evaluate("cell => cell.scrollIntoView(false)")
                     for _ in range(10):
                         tab.page.wait_for_timeout(250)
                         taken.append(tab.press(cell, "ArrowRight"))

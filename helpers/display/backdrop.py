@@ -9,7 +9,7 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.legend import Legend
@@ -42,9 +42,14 @@ class Panel:
     def settings(self) -> list[Any]:
         """What can change without marking any artist as stale."""
         ax = self.ax
-        found = [ax.axison, ax.get_frame_on(), ax.get_visible(), ax.get_zorder(), ax.get_aspect()]
+        found: list[Any] = [ax.axison, ax.get_frame_on(), ax.get_visible(), ax.get_zorder()]
         found += [ax.get_position(original=True).bounds, ax.get_anchor(), ax.get_box_aspect()]
-        found += [ax.margins(), len(ax.child_axes), self.children.issubset(ax.get_children())]
+        found += [
+            ax.get_aspect(),
+            ax.margins(),
+            len(ax.child_axes),
+            self.children.issubset(ax.get_children()),
+        ]
         found += [(title.get_position(), title.get_bbox_patch()) for title in self.titles]
         for axis in (ax.xaxis, ax.yaxis):
             found += [axis.get_visible(), axis.get_zorder(), axis.labelpad]
@@ -96,7 +101,7 @@ class Backdrop:
 
     def __init__(self, figure: Figure) -> None:
         self.figure, self.panels = figure, [Panel(ax) for ax in figure.axes]
-        self.renderer = RendererAgg(*figure.bbox.size.astype(int), figure.dpi)
+        self.renderer = FigureCanvasAgg(figure).get_renderer()
         self.backgrounds: dict[tuple[int, ...], Any] = {}
         self.children = figure.get_children()
         self.views: list[Any] = []  # the axis limits of the first frame
@@ -209,7 +214,7 @@ def _take_line_color(ax: Axes) -> Any:
 def _take_fill_color(ax: Axes) -> Any:
     dots = ax.scatter([], [])
     dots.remove()
-    return tuple(dots.get_facecolor()[0])
+    return tuple(np.ravel(dots.get_facecolor()))
 
 
 _COLOR_TAKERS = _take_line_color, _take_fill_color

@@ -64,7 +64,7 @@ class Explorer:
 
         # An error in the first frame is raised as usual, so that the cell fails.
         self.frames, said = _listening(lambda: Frames(axes, draw, self.values))
-        self.image.width = self.frames.first.shape[1] // DENSITY
+        self.image.height, self.image.width = (n // DENSITY for n in self.frames.first.shape[:2])
         self.image.layout.max_width, self.image.layout.height = "100%", "auto"
         self._put(self.frames.first, said)
         for control in self.controls.values():

@@ -27,7 +27,12 @@ def points(ax: Axes, X: Any, y: Any, size: float = 5.5) -> None:
         ax.set_ylabel(str(names[1]), parse_math=False)
     X, y = np.asarray(X), np.asarray(y)
     for c, label in enumerate(np.unique(y)):
-        style = class_style(c) | {"ms": size, "mec": "white", "mew": 0.5, "label": str(label)}
+        style: dict[str, Any] = class_style(c) | {
+            "ms": size,
+            "mec": "white",
+            "mew": 0.5,
+            "label": str(label),
+        }
         ax.plot(*X[y == label].T, linestyle="", zorder=2.2, **style)
 
 
@@ -62,11 +67,12 @@ def curves(ax: Axes, x: Array, ys: Array, **style: Any) -> None:
 
 def legend(figure: Figure, columns: int = 6) -> None:
     """One legend for all panels, underneath, where it hides nothing."""
-    entries = {}
+    entries: dict[str, Any] = {}
     for ax in figure.axes:
         handles, labels = ax.get_legend_handles_labels()
         entries |= dict(zip(labels, handles, strict=True))
-    made = figure.legend(entries.values(), entries, loc="outside lower center", ncols=columns)
+    below: Any = "outside lower center"
+    made = figure.legend(entries.values(), entries, loc=below, ncols=columns)
     for text in made.get_texts():
         text.set_parse_math(False)
 

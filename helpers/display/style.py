@@ -3,6 +3,7 @@
 import matplotlib as mpl
 import numpy as np
 from matplotlib.colors import to_hex, to_rgb
+from matplotlib.rcsetup import cycler
 
 # Okabe and Ito's colours, which stay distinct under the common kinds of colour blindness.
 BLUE, ORANGE, GREEN, RED, PINK, SKY = (
@@ -34,7 +35,7 @@ def use_style() -> None:
             "figure.facecolor": "white",  # opaque, so that it reads in the dark theme too
             "figure.constrained_layout.use": True,
             "font.size": 10.5,
-            "axes.prop_cycle": mpl.rcsetup.cycler(color=COLORS),
+            "axes.prop_cycle": cycler(color=COLORS),
             "axes.spines.top": False,
             "axes.spines.right": False,
             "axes.titlesize": 11,

@@ -24,7 +24,7 @@ def lp_norm(gaps: Array, p: float) -> Array:
     """(Σ_j |gap_j|^p)^(1/p), with j running down the first axis."""
     if p == np.inf:
         return np.abs(gaps).max(axis=0)
-    return sum(np.abs(gap) ** p for gap in gaps) ** (1 / p)  # type: ignore[return-value]
+    return sum(np.abs(gap) ** p for gap in gaps) ** (1 / p)
 
 
 def lp_distance(a: Any, b: Any, p: float = 2) -> Array:

@@ -17,7 +17,6 @@ from tests.course import ROOT, read
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
-    "notebook-extension/tracker": {"windowingMode": "none"},  # so that every cell is in the page
 }
 
 # Resolves once a key press has led to a new picture, decoded and ready for the next paint.
@@ -109,6 +108,7 @@ class Tab:
     def press(self, cell_id, key):
         """Press a key on the cell's first slider. Returns milliseconds to the new picture."""
         cell = self.cell(cell_id)
+        cell.scroll_into_view_if_needed()
         cell.locator(".jupyter-widgets img").first.wait_for()
         cell.locator(".noUi-handle").first.focus()
         cell.evaluate(TIME_NEXT_PICTURE)
