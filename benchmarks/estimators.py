@@ -1,9 +1,17 @@
 """fit + predict against scikit-learn, on one thread, after checking that the answers agree."""
 
+import warnings
 from statistics import geometric_mean
 
 import numpy as np
-from sklearn import linear_model, neighbors, pipeline, preprocessing
+from sklearn import (
+    discriminant_analysis,
+    linear_model,
+    naive_bayes,
+    neighbors,
+    pipeline,
+    preprocessing,
+)
 from threadpoolctl import threadpool_limits
 
 import helpers as h
@@ -22,6 +30,18 @@ def classes(rng, n, d):
     return X, (X @ rng.normal(size=(d, 3)) + rng.gumbel(size=(n, 3))).argmax(axis=1)
 
 
+def separable(rng, n, d):
+    X = rng.normal(size=(n, d))
+    w = rng.normal(size=d)
+    y = np.sign(X @ w)
+    return X + 0.3 * np.outer(y, w) / np.linalg.norm(w), y
+
+
+def counts(rng, n, d):
+    X, y = classes(rng, n, d)
+    return np.floor(X + 2).clip(0, 4).astype(int), y
+
+
 def numbers(rng, n, d):
     X = rng.normal(size=(n, d))
     return X, np.sin(X @ rng.normal(size=d)) + rng.normal(size=n)
@@ -34,8 +54,14 @@ def one_column(rng, n, d):
 POLYNOMIAL = pipeline.make_pipeline(
     preprocessing.PolynomialFeatures(5), linear_model.LinearRegression()
 )
+PERCEPTRON = linear_model.Perceptron(shuffle=False)
 PAIRS = [
+    (h.Perceptron(), PERCEPTRON, separable),
     (h.KNNClassifier(5), neighbors.KNeighborsClassifier(5), classes),
+    (h.QDA(), discriminant_analysis.QuadraticDiscriminantAnalysis(), classes),
+    (h.LDA(), discriminant_analysis.LinearDiscriminantAnalysis(solver="lsqr"), classes),
+    (h.GaussianNB(), naive_bayes.GaussianNB(), classes),
+    (h.CategoricalNB(), naive_bayes.CategoricalNB(), counts),
     (h.LinearRegression(), linear_model.LinearRegression(), numbers),
     (h.LinearRegression(1), linear_model.Ridge(1), numbers),
     (h.PolynomialRegression(5), POLYNOMIAL, one_column),
@@ -53,6 +79,46 @@ def fit_and_predict(ours, theirs, make, n, d, queries):
     jobs = (lambda m=m: m.fit(X[:n], y[:n]).predict(X[n:]) for m in (ours, theirs))
     mine, other = checked_race(*jobs, rounds=9 if n < 1000 else 3)
     return mine / other
+
+
+def others():
+    """Estimators that scikit-learn lacks, beside their nearest kin there, and the hard cases."""
+    rng = np.random.default_rng(0)
+    noisy = linear_model.Perceptron(shuffle=False, max_iter=5, tol=None)
+    for name, ours, theirs, (X, y) in [
+        (
+            "`DualPerceptron`, 2,000 × 8, against `Perceptron`",
+            h.DualPerceptron(),
+            PERCEPTRON,
+            separable(rng, 2000, 8),
+        ),
+        (
+            "`PoissonNB`, 50,000 × 8, against `MultinomialNB`",
+            h.PoissonNB(),
+            naive_bayes.MultinomialNB(),
+            counts(rng, 50_000, 8),
+        ),
+        (
+            "`NaiveBayes`, 50,000 × 8, against `GaussianNB`",
+            h.NaiveBayes(),
+            naive_bayes.GaussianNB(),
+            classes(rng, 50_000, 8),
+        ),
+        (
+            "`Perceptron`, 5 epochs of 50,000 × 8 that overlap",
+            h.Perceptron(max_epochs=5),
+            noisy,
+            h.datasets.gaussian_classes(50_000, 2 * np.eye(2, 8)),
+        ),
+    ]:
+        with warnings.catch_warnings(action="ignore", category=h.ConvergenceWarning):
+            yield (
+                name,
+                race(
+                    *(lambda m=m, X=X, y=y: m.fit(X, y).predict(X) for m in (ours, theirs)),
+                    rounds=3,
+                ),
+            )
 
 
 def sweeps():
@@ -94,5 +160,5 @@ def main():
         f"\nGeometric mean: classroom {geometric_mean(small):.2f}, large {geometric_mean(large):.2f}"
     )
     heading("Work", "ms", "Against, ms", "Ratio")
-    for name, (ours, theirs) in sweeps():
+    for name, (ours, theirs) in [*sweeps(), *others()]:
         row(name, ours, theirs, f"{ours / theirs:.3f}")

@@ -4,30 +4,52 @@ from typing import TYPE_CHECKING, Any
 
 from helpers import datasets
 from helpers.base import ConvergenceWarning, NotFittedError
+from helpers.bayes import (
+    LDA,
+    QDA,
+    CategoricalNB,
+    GaussianNB,
+    NaiveBayes,
+    PoissonNB,
+    min_risk_decision,
+)
+from helpers.estimation import bernoulli_map, gaussian_mle
 from helpers.evaluation import cross_validate, k_folds, train_test_split
 from helpers.features import one_hot, standardize
 from helpers.metrics import accuracy, confusion_matrix, error_rate, r_squared, rms_error
 from helpers.neighbors import KDTree, KNNClassifier
+from helpers.perceptron import DualPerceptron, Perceptron
 from helpers.regression import LinearRegression, PolynomialRegression
 
 if TYPE_CHECKING:
     from helpers.display import explore, log_range, picture, show, steps
 
 __all__ = [
+    "LDA",
+    "QDA",
+    "CategoricalNB",
     "ConvergenceWarning",
+    "DualPerceptron",
+    "GaussianNB",
     "KDTree",
     "KNNClassifier",
     "LinearRegression",
+    "NaiveBayes",
     "NotFittedError",
+    "Perceptron",
+    "PoissonNB",
     "PolynomialRegression",
     "accuracy",
+    "bernoulli_map",
     "confusion_matrix",
     "cross_validate",
     "datasets",
     "error_rate",
     "explore",
+    "gaussian_mle",
     "k_folds",
     "log_range",
+    "min_risk_decision",
     "one_hot",
     "picture",
     "r_squared",

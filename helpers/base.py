@@ -58,7 +58,7 @@ class Estimator:
 
     def _remember_columns(self, X: Any, table: Array) -> None:
         """The last step of `fit`, so that a fit that fails leaves the earlier model whole."""
-        self.n_features_in_ = table.shape[1] if table.ndim > 1 else 1
+        self.n_features_in_ = table[:1].size
         self._columns = column_names(X)
 
     def _check_fitted(self) -> None:
@@ -74,9 +74,9 @@ class Estimator:
                 raise ValueError(f"X has columns {names}, but fit saw {self._columns}. Pass those.")
             X = X[self._columns]
         table = self._read(X)
-        if table.ndim > 1 and table.shape[1] != self.n_features_in_:
+        if (d := table[:1].size) != self.n_features_in_:
             raise ValueError(
-                f"X has {table.shape[1]} features, but {type(self).__name__} is expecting "
+                f"X has {d} features, but {type(self).__name__} is expecting "
                 f"{self.n_features_in_} features as input. Pass the columns that fit saw."
             )
         return table
@@ -92,12 +92,45 @@ class Classifier(Estimator):
         return accuracy(y, self.predict(X))
 
 
+class ScoringClassifier(Classifier):
+    """Gives each class a score: its log-posterior, plus anything that all classes share."""
+
+    def _log_scores(self, X: Array) -> Array:
+        raise NotImplementedError
+
+    def predict_proba(self, X: Any) -> Array:
+        """The posterior of each class."""
+        return softmax(self._log_scores(self._read_queries(X)))
+
+    def predict(self, X: Any) -> Array:
+        winners = first_largest(self._log_scores(self._read_queries(X)))
+        return self.classes_[winners]
+
+
 class Regressor(Estimator):
     """Predicts a number."""
 
     def score(self, X: Any, y: Any) -> float:
         """R² on (X, y)."""
         return r_squared(y, self.predict(X))
+
+
+def softmax(scores: Array) -> Array:
+    """exp(score) / Σ exp(score) along each row."""
+    weights = np.exp(scores - scores.max(axis=1, keepdims=True))  # the largest becomes exactly 1
+    return weights / weights.sum(axis=1, keepdims=True)
+
+
+def first_largest(scores: Array) -> Array:
+    """The column of each row's largest score. Of scores that differ only by rounding, the first."""
+    scores = np.asfortranarray(scores)
+    best = scores.max(axis=1)
+    bar = best - 1e-13 * np.abs(best)
+    behind, winners = np.ones(len(scores), dtype=bool), np.zeros(len(scores), dtype=np.intp)
+    for column in scores.T[:-1]:  # count the columns before the first that reaches the bar
+        behind &= column < bar
+        winners += behind
+    return winners
 
 
 def encode_labels(y: Any, rows: int) -> tuple[Array, Array]:

@@ -1,5 +1,6 @@
 """Input checks. Each returns clean values or raises a ValueError that names the cause."""
 
+import reprlib
 from collections.abc import Sequence
 from numbers import Integral, Real
 from typing import Any
@@ -19,7 +20,7 @@ def column_names(X: object) -> list[Any] | None:
 
 def column_label(names: Sequence[Any] | None, j: int) -> str:
     """How a message refers to column j."""
-    return f"column {j if names is None else names[j]!r}"
+    return f"column {int(j) if names is None else names[j]!r}"
 
 
 def as_array(values: Any, name: str) -> Array:
@@ -123,6 +124,21 @@ def check_positive(name: str, value: Any) -> float:
     if check_number(name, value) <= 0:
         raise ValueError(f"{name} must be above 0, not {value!r}.")
     return float(value)
+
+
+def check_flag(name: str, value: Any) -> bool:
+    """A parameter that must be True or False."""
+    if not isinstance(value, bool | np.bool_):
+        raise ValueError(f"{name} must be True or False, not {reprlib.repr(value)}.")
+    return bool(value)
+
+
+def check_counts(name: str, counts: Any) -> Array:
+    """An array of any shape whose entries are finite and not negative."""
+    flat = as_vector(as_array(counts, name).ravel(), name)
+    if flat.min() < 0:
+        raise ValueError(f"{name} must not be negative, but one is {flat.min():g}.")
+    return flat.reshape(np.shape(counts))
 
 
 def check_choice(name: str, value: Any, choices: Sequence[str]) -> None:

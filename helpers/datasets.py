@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from helpers.checks import Array, check_choice, check_integer
+from helpers.checks import Array, check_choice, check_integer, check_number
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -45,15 +45,27 @@ def gaussian_classes(
     """n independent rows: a class c drawn from `priors`, then x from N(means[c], covariances[c]).
 
     By default the classes are equally likely and every covariance is the identity.
+    One number for each class stands for that variance in every direction.
     """
     rng = np.random.default_rng(seed)
     means = np.asarray(means, dtype=float).reshape(len(means), -1)
     classes, d = means.shape
-    covariances = np.broadcast_to(
-        np.eye(d) if covariances is None else covariances, (classes, d, d)
-    )
+    covariances = np.asarray(np.eye(d) if covariances is None else covariances, dtype=float)
+    if covariances.shape == (classes,):
+        covariances = covariances[:, None, None] * np.eye(d)
+    if covariances.shape not in [(d, d), (classes, d, d)]:
+        raise ValueError(f"covariances must be {d}×{d}, or one such matrix or variance per class.")
     y = rng.choice(classes, size=check_integer("n", n, 1), p=priors)
     X = rng.standard_normal((n, d))
-    for c, root in enumerate(np.linalg.cholesky(covariances)):
+    for c, root in enumerate(np.broadcast_to(np.linalg.cholesky(covariances), (classes, d, d))):
         X[y == c] = means[c] + X[y == c] @ root.T
     return X, y
+
+
+def separated_classes(n: int, gap: float, seed: int = 0) -> tuple[Array, Array]:
+    """n points in the unit disc with labels ±1, none within `gap` of a line through the centre."""
+    rng = np.random.default_rng(seed)
+    y = np.resize([1, -1], check_integer("n", n, 2))
+    across = y * (check_number("gap", gap, 0, 1) + (1 - gap) * rng.random(n) ** 2)
+    along = rng.uniform(-1, 1, n) * np.sqrt(1 - across**2)
+    return np.column_stack([0.8 * across - 0.6 * along, 0.6 * across + 0.8 * along]), y

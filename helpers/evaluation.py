@@ -6,7 +6,15 @@ from typing import Any
 import numpy as np
 
 from helpers.base import Classifier, Estimator, clone
-from helpers.checks import Array, as_array, as_column, as_labels, check_integer, check_number
+from helpers.checks import (
+    Array,
+    as_array,
+    as_column,
+    as_labels,
+    check_flag,
+    check_integer,
+    check_number,
+)
 from helpers.metrics import error_rate, rms_error
 
 
@@ -20,6 +28,7 @@ def take(data: Any, rows: Array) -> Any:
 def _shuffled_rows(X: Any, y: Any, stratify: bool, seed: int) -> Array:
     """The row numbers in random order, grouped by class if `stratify`."""
     as_column(y, "y", rows=len(X))
+    stratify = check_flag("stratify", stratify)
     order = np.random.default_rng(seed).permutation(len(X))
     return order[np.argsort(as_labels(y)[order], kind="stable")] if stratify else order
 

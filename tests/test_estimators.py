@@ -16,6 +16,7 @@ from helpers.base import Classifier, Estimator
 
 EXPORTS = [getattr(helpers, name) for name in helpers.__all__ if name[0].isupper()]
 ESTIMATORS = [kind for kind in EXPORTS if issubclass(kind, Estimator)]
+TAKE_GAPS = [helpers.CategoricalNB]
 every_estimator = pytest.mark.parametrize("kind", ESTIMATORS)
 every_classifier = pytest.mark.parametrize(
     "kind", [kind for kind in ESTIMATORS if issubclass(kind, Classifier)]
@@ -77,6 +78,9 @@ def test_a_bad_cell_is_named(kind, cell, message):
     bad = X.astype(object)
     bad.loc[3, "size"] = cell
     model = kind().fit(X, y)
+    if kind in TAKE_GAPS and message == "is missing":
+        assert model.fit(bad, y).score(bad, y) == 1
+        return
     for call in (lambda: model.fit(bad, y), lambda: model.predict(bad)):
         with pytest.raises(ValueError, match=f"column 'size', row 3, {message}"):
             call()

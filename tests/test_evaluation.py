@@ -42,6 +42,8 @@ def test_frames_stay_frames_and_the_seed_decides():
 def test_impossible_splits_are_refused():
     with pytest.raises(ValueError, match="leaves one side empty"):
         train_test_split([1, 2], [0, 1], test_share=0.1)
+    with pytest.raises(ValueError, match="stratify must be True or False"):
+        train_test_split([1, 2], [0, 1], stratify=[0, 1])
     with pytest.raises(ValueError, match="more than the 2 rows"):
         list(k_folds([1, 2], [0, 1]))
 
@@ -91,3 +93,5 @@ def test_gaussian_classes_have_the_moments_asked_for():
     assert y.mean() == pytest.approx(0.3, abs=0.01)
     np.testing.assert_allclose(X[y == 1].mean(axis=0), [3, 1], atol=0.05)
     np.testing.assert_allclose([np.cov(X[y == c].T) for c in (0, 1)], covariances, atol=0.1)
+    X, y = datasets.gaussian_classes(50_000, np.eye(2), covariances=[1, 4])
+    np.testing.assert_allclose(np.cov(X[y == 1].T), 4 * np.eye(2), atol=0.15)

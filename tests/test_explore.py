@@ -150,6 +150,7 @@ def test_errors_warnings_and_prints_show_as_text_under_the_picture():
     assert "log is -inf\nRuntimeWarning: divide by zero" in explorer.message.value
     explorer.controls["k"].value = 0
     assert "KeyError" in explorer.message.value and "&lt;b&gt;" in explorer.message.value
+    assert explorer.message.value.startswith("<pre>raise KeyError(")
     assert explorer.image.layout.visibility == "hidden"
     explorer.controls["k"].value = 2
     assert explorer.image.value == before and explorer.image.layout.visibility is None
@@ -163,10 +164,10 @@ def test_the_widget_shows_the_frame():
 
 
 def test_controls_and_their_starts():
-    specs = {"k": (1, 9, 2), "x": (0.0, 1.0), "lam": log_range(1e-4, 1), "n": [5, 50]}
+    specs = {"k": (1, 9, 2), "x": (0, 1), "lam": log_range(1e-4, 1), "n": [5, 50]}
 
     @explore(fixed_part(), **specs, kind=["a", "b"], on=True, step=steps(3))
-    def explorer(axes, k, x, lam, kind, on, step, n=50):
+    def explorer(axes, k, lam, kind, on, step, n=50, x=0.5):
         pass
 
     starts = {"k": 5, "x": 0.5, "lam": 0.01, "n": 50, "kind": "a", "on": True, "step": 0}

@@ -212,6 +212,18 @@ def test_one_search_equals_refitting(weights, monkeypatch):
         assert errors[k] == error_rate(y, left_out)
 
 
+def test_p_like_k_can_change_after_fitting():
+    model = KNNClassifier(1, p=1).fit([[4, 0], [3, 3]], ["A", "B"])
+    assert [model.set_params(p=p).predict([[0, 0]])[0] for p in (1, 4)] == ["A", "B"]
+
+
+def test_no_misleading_zeros():
+    with pytest.raises(ValueError, match="row 2, is missing"):
+        nb.correlation_distance([1, 2, np.nan], [3, 2, 1])
+    with pytest.raises(ValueError, match="2 or more"):
+        nb.knn_density(SIX, [[0, 0]], 1, unbiased=True)
+
+
 def test_other_distances_equal_scipy():
     rng = np.random.default_rng(0)
     covariance = np.cov(rng.normal(size=(4, 9)))
@@ -235,6 +247,7 @@ def test_edit_distance_equals_its_recursive_definition(a, b):
 def test_any_function_can_be_the_metric():
     words = KNNClassifier(1, metric=nb.edit_distance).fit(["cat", "horse"], ["small", "large"])
     assert words.predict(["house", "bat"]).tolist() == ["large", "small"]
+    assert words.fit([["cat"], ["horse"]], [0, 1]).predict([["house"], ["bat"]]).tolist() == [1, 0]
     X, y = datasets.gaussian_classes(60, np.eye(2))
     by_function = KNNClassifier(metric=distance.cityblock).fit(X, y).predict_proba(X)
     np.testing.assert_array_equal(by_function, KNNClassifier(p=1).fit(X, y).predict_proba(X))

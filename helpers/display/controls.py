@@ -30,6 +30,8 @@ class steps:
 
 def make_control(name: str, spec: Any, start: Any) -> tuple[Any, Any]:
     """The widget that holds the value, and the row of the page that shows it."""
+    if isinstance(start, float) and isinstance(spec, tuple):  # so it is no whole-number slider
+        spec = tuple(float(end) if isinstance(end, int) else end for end in spec)
     control = _widget(name, spec)
     if start is not None:
         allowed = getattr(control, "options", None)

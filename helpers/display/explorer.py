@@ -60,7 +60,7 @@ class Explorer:
         caption = widgets.HTML(f"<small>{html.escape(self.alt)}</small>")
         rows = [row for _, row in made.values()]
         self.box = widgets.VBox([*rows, self.image, caption, self.message])
-        self._moving_two = False
+        self._moving_two, self._draw_file = False, draw.__code__.co_filename
 
         # An error in the first frame is raised as usual, so that the cell fails.
         self.frames, said = _listening(lambda: Frames(axes, draw, self.values))
@@ -98,7 +98,7 @@ class Explorer:
         try:
             pixels, said = _listening(lambda: self.frames.render(self.values))
         except Exception as error:  # the reader's own code may raise anything
-            self._put(None, "".join(traceback.format_exception_only(error)))
+            self._put(None, _described(error, self._draw_file))
         else:
             self._put(pixels, said)
 
@@ -145,6 +145,12 @@ def _listening(action: Callable[[], Any]) -> tuple[Any, str]:
         result = action()
     notes = dict.fromkeys(f"{note.category.__name__}: {note.message}\n" for note in caught)
     return result, printed.getvalue() + "".join(notes)
+
+
+def _described(error: Exception, cell: str) -> str:
+    """The error, under the last line of the reader's cell that it passed through."""
+    lines = [at.line for at in traceback.extract_tb(error.__traceback__) if at.filename == cell]
+    return "\n".join([*filter(None, lines[-1:]), *traceback.format_exception_only(error)])
 
 
 @cache

@@ -7,7 +7,7 @@ from contourpy import contour_generator
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
-from matplotlib.patches import PathPatch
+from matplotlib.patches import PathPatch, Polygon
 from matplotlib.path import Path
 
 from helpers.checks import Array, column_names
@@ -63,6 +63,13 @@ def curves(ax: Axes, x: Array, ys: Array, **style: Any) -> None:
     """Many lines at once, one for each row of ys."""
     segments = list(np.stack(np.broadcast_arrays(x, ys), axis=-1))
     ax.add_collection(LineCollection(segments, **style), autolim=False)
+
+
+def area(ax: Axes, x: Array, low: Any, high: Array, color: str, alpha: float = 0.45) -> None:
+    """Shading between two curves."""
+    heights = np.r_[np.broadcast_to(low, len(x)), high[::-1]]
+    outline = np.column_stack([np.r_[x, x[::-1]], heights])
+    ax.add_artist(Polygon(outline, color=color, alpha=alpha, lw=0))
 
 
 def legend(figure: Figure, columns: int = 6) -> None:

@@ -76,6 +76,8 @@ def nearest_by_metric(items: Array, queries: Array, k: int, metric: Metric) -> N
 
 def nearest(points: Array, queries: Array, k: int, p: float = 2) -> Neighbors:
     """The k nearest points to each query under the Lp distance."""
+    if len(points) == 1:
+        return lp_distance(queries, points, p)[:, None], np.zeros((len(queries), 1), dtype=np.intp)
     worth_a_shortlist = p == 2 and k < len(points) and len(queries) * points.size > 4096
     if worth_a_shortlist:
         return _nearest_by_products(points, queries, k)

@@ -1,12 +1,11 @@
 """Classification by a vote among the k nearest training rows."""
 
 from collections.abc import Iterator
-from functools import partial
 from typing import Any, Self
 
 import numpy as np
 
-from helpers.base import Classifier, encode_labels
+from helpers.base import Classifier, encode_labels, first_largest
 from helpers.checks import Array, as_array, as_matrix, check_choice, is_missing
 from helpers.neighbors.brute_force import Neighbors, blocks, check_k, nearest, nearest_by_metric
 from helpers.neighbors.distances import Metric, check_p
@@ -53,13 +52,10 @@ class KNNClassifier(Classifier):
         classes, labels = encode_labels(y, len(rows))
         check_choice("weights", self.weights, ["uniform", "distance"])
         check_k(self.k, len(rows))
-        p = check_p(self.p)
-        if self.metric is not None:
-            self._search = partial(nearest_by_metric, rows, metric=self.metric)
-        elif len(rows) >= 1500 * 2 ** rows.shape[1]:  # a tree needs many more than 2^d leaves
-            self._search = partial(KDTree(rows).query, p=p)
-        else:
-            self._search = partial(nearest, rows, p=p)
+        check_p(self.p)
+        # A tree pays only when it has many more than 2^d leaves.
+        worth_a_tree = self.metric is None and len(rows) >= 1500 * 2 ** rows.shape[1]
+        self._tree = KDTree(rows) if worth_a_tree else None
         self.classes_, self._rows, self._labels = classes, rows, labels
         self._remember_columns(X, rows)
         return self
@@ -75,7 +71,7 @@ class KNNClassifier(Classifier):
         return votes / votes.sum(axis=1, keepdims=True)
 
     def predict(self, X: Any) -> Array:
-        winners = _winners(self._votes(X))
+        winners = first_largest(self._votes(X))
         return self.classes_[winners]
 
     def predict_each_k(self, X: Any) -> dict[int, Array]:
@@ -89,12 +85,19 @@ class KNNClassifier(Classifier):
         winners = self._winners_each_k(self._rows, leave_out=True)
         return dict(enumerate(np.mean(winners != self._labels, axis=1).tolist(), start=1))
 
+    def _search(self, queries: Array, k: int) -> Neighbors:
+        if self.metric is not None:
+            return nearest_by_metric(self._rows, queries, k, self.metric)
+        if self._tree is not None:
+            return self._tree.query(queries, k, self.p)
+        return nearest(self._rows, queries, k, check_p(self.p))
+
     def _votes(self, X: Any) -> Array:
         return np.vstack([list(tallies)[-1] for tallies in self._polls(self._read_queries(X))])
 
     def _winners_each_k(self, queries: Array, leave_out: bool = False) -> Array:
         polls = self._polls(queries, leave_out)
-        return np.hstack([[_winners(votes) for votes in tallies] for tallies in polls])
+        return np.hstack([[first_largest(votes) for votes in tallies] for tallies in polls])
 
     def _polls(self, queries: Array, leave_out: bool = False) -> Iterator[Iterator[Array]]:
         """The running votes for one block of queries after another."""
@@ -119,13 +122,4 @@ class KNNClassifier(Classifier):
         items = np.asarray(X, dtype=object)
         if missing := [place[0] for place, item in np.ndenumerate(items) if is_missing(item)]:
             raise ValueError(f"X, row {missing[0]}, is missing (NaN). Drop that row or fill it in.")
-        return items
-
-
-def _winners(votes: Array) -> Array:
-    """The class with most votes. Sums of weights that differ only by rounding count as tied."""
-    lead, winners = votes[:, 0], np.zeros(len(votes), dtype=np.intp)
-    for c in range(1, votes.shape[1]):
-        np.putmask(winners, votes[:, c] > lead * (1 + 1e-12), c)
-        lead = np.maximum(lead, votes[:, c])
-    return winners
+        return items[:, 0] if items.shape[1:] == (1,) else items  # one column of strings

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from helpers.checks import Array
+from helpers.checks import Array, as_vector
 
 Metric = Callable[[Any, Any], Any]
 
@@ -65,6 +65,7 @@ def whiten(X: Any, covariance: Any) -> Array:
 
 def correlation_distance(a: Any, b: Any) -> float:
     """1 - (the correlation between the coordinates of a and those of b)."""
+    a, b = as_vector(a, "a"), as_vector(b, "b", rows=len(a))
     if np.ptp(a) == 0 or np.ptp(b) == 0:
         raise ValueError("A constant row has no correlation. Drop it, or use another distance.")
     a, b = a - np.mean(a), b - np.mean(b)

@@ -83,13 +83,12 @@ class Search:
 
     def measure(self, node: Node, who: Array) -> Iterator[Event]:
         """Measure the node's own points, and keep those that are among a query's k best."""
-        # A point on the cut is no nearer than the cut, so most queries need no arithmetic.
-        near = who if node.cut is None else who[self.ball_reaches(node, who)]
-        if len(near):
-            count = min(self.k, len(node.rows))
-            distances, found = nearest(self.points[node.rows], self.queries[near], count, self.p)
-            better = distances[:, 0] <= self.distances[near, -1]
-            self.keep_best(near[better], distances[better], node.rows[found[better]])
+        if len(who) == 0:
+            return
+        count = min(self.k, len(node.rows))
+        distances, found = nearest(self.points[node.rows], self.queries[who], count, self.p)
+        if (better := distances[:, 0] <= self.distances[who, -1]).any():
+            self.keep_best(who[better], distances[better], node.rows[found[better]])
         yield "measure", node, who
 
     def keep_best(self, who: Array, distances: Array, rows: Array) -> None:

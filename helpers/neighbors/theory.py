@@ -18,7 +18,7 @@ def knn_density(points: Any, queries: Any, k: int, unbiased: bool = False) -> Ar
     """k/(NV), or (k - 1)/(NV), where V is the volume of the ball that reaches the k-th point."""
     tree = KDTree(points)
     N, d = tree.points.shape
-    distances, _ = tree.query(queries, k)
+    distances, _ = tree.query(queries, check_integer("k", k, least=2 if unbiased else 1))
     V = ball_volume(distances[:, -1], d)
     if not V.all():
         raise ValueError(f"A query coincides with {k} points, so its ball is empty. Raise k.")

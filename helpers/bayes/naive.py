@@ -1,0 +1,195 @@
+"""Naive Bayes: within a class, the columns are taken to be independent.
+
+A *factor* models some of the columns. Its `log_likelihood` is ln p(those columns | class), with
+shape (classes, rows).
+"""
+
+from typing import Any, Self
+
+import numpy as np
+
+from helpers.base import ScoringClassifier, encode_labels
+from helpers.checks import Array, check_integer, check_number
+from helpers.columns import Coding, NumberCoding
+from helpers.estimation import categorical_mle, poisson_mle
+
+
+class CategoricalFactor:
+    """For each column, tables[j][class, value] = P(value | class)."""
+
+    def __init__(self, codes: Array, labels: Array, n_classes: int, alpha: float) -> None:
+        self.tables = []
+        for column in codes.T:
+            known = ~np.isnan(column)
+            values = column[known].astype(np.intp)
+            n_values = values.max(initial=0) + 1
+            cells = np.bincount(labels[known] * n_values + values, minlength=n_classes * n_values)
+            counts = cells.reshape(n_classes, n_values)
+            counts[~counts.any(axis=1)] = 1  # a class with only gaps here favours no value
+            self.tables.append(categorical_mle(counts, pseudo_count=alpha))
+
+    def log_likelihood(self, codes: Array) -> Array:
+        total = np.zeros((len(self.tables[0]), len(codes)))
+        for table, column in zip(self.tables, codes.T, strict=True):
+            # A gap or an unseen value (NaN) reads an extra column of 1s: it is no evidence.
+            logs = np.log(np.column_stack([table, np.ones(len(table))]))
+            total += logs.take(np.fmin(column, table.shape[1]).astype(np.intp), axis=1)
+        return total
+
+
+class GaussianFactor:
+    """means[class, column] and variances[class, column]."""
+
+    def __init__(self, X: Array, labels: Array, n_classes: int, ddof: int) -> None:
+        groups = [X.T.compress(labels == c, axis=1) for c in range(n_classes)]
+        self.varies = np.ptp(X, axis=0) > 0  # a constant column is no evidence
+        self.means = np.array([group.mean(axis=1) for group in groups])
+        variances = [group.var(axis=1, ddof=min(ddof, group.shape[1] - 1)) for group in groups]
+        # Each column has its own floor, so that a wide column cannot drown a narrow one.
+        self.variances = np.maximum(variances, 1e-12 * X.var(axis=0))
+
+    def log_likelihood(self, X: Array) -> Array:
+        columns, by_class = X.T[self.varies], []
+        for mean, variance in zip(self.means, self.variances, strict=True):
+            mean, variance = mean[self.varies], variance[self.varies]
+            squares = (columns - mean[:, None]) ** 2
+            by_class.append(-((1 / variance) @ squares + np.log(2 * np.pi * variance).sum()) / 2)
+        return np.array(by_class)
+
+
+class PoissonFactor:
+    """rates[class, column]: the mean count."""
+
+    def __init__(self, X: Array, labels: Array, n_classes: int) -> None:
+        rates = np.array([poisson_mle(X[labels == c]) for c in range(n_classes)])
+        # A rate of 0 would let one word veto a class. Credit the class with half a sighting.
+        self.rates = np.maximum(rates, 0.5 / np.bincount(labels)[:, None])
+        self.rates[:, ~X.any(axis=0)] = 1  # a word that no class has used is no evidence
+
+    def log_likelihood(self, X: Array) -> Array:
+        """Without the term -Σ ln x!, which is the same for every class."""
+        return np.log(self.rates) @ X.T - self.rates.sum(axis=1, keepdims=True)
+
+
+class NaiveBayes(ScoringClassifier):
+    """Text columns are categorical, those listed in `counts` Poisson, and other numbers Gaussian.
+
+    `alpha` and `prior_alpha` are pseudo-counts for the categories and for the classes. Variances
+    divide by N - `ddof`.
+    """
+
+    def __init__(
+        self, alpha: float = 1.0, prior_alpha: float = 0.0, ddof: int = 0, counts: Any = ()
+    ) -> None:
+        self.alpha, self.prior_alpha, self.ddof, self.counts = alpha, prior_alpha, ddof, counts
+
+    def fit(self, X: Any, y: Any) -> Self:
+        alpha, ddof = (
+            check_number("alpha", self.alpha, least=0),
+            check_integer("ddof", self.ddof, 0),
+        )
+        coding = self._learn_coding(X)
+        table, kinds = coding.encode(X), self._kinds(coding)
+        _check_numbers(table, kinds, coding)
+        classes, labels = encode_labels(y, len(table))
+        priors = categorical_mle(
+            np.bincount(labels), check_number("prior_alpha", self.prior_alpha, 0)
+        )
+        makers: dict[str, Any] = {
+            "categorical": lambda part: CategoricalFactor(part, labels, len(classes), alpha),
+            "gaussian": lambda part: GaussianFactor(part, labels, len(classes), ddof),
+            "poisson": lambda part: PoissonFactor(part, labels, len(classes)),
+        }
+        self.factors_ = {
+            kind: makers[kind](_part(table, kinds, kind)) for kind in makers if kind in kinds
+        }
+        self.classes_, self.priors_, self.kinds_, self.coding_ = classes, priors, kinds, coding
+        self._remember_columns(X, table)
+        return self
+
+    def log_joint(self, X: Any) -> Array:
+        """ln P(class) + Σ ln p(column | class), for each row and class."""
+        return self._log_scores(self._read_queries(X))
+
+    def _log_scores(self, X: Array) -> Array:
+        total = np.log(self.priors_)[:, None]
+        with np.errstate(divide="ignore"):  # ln 0 = -∞ is the right answer when alpha is 0
+            for kind, factor in self.factors_.items():
+                total = total + factor.log_likelihood(_part(X, self.kinds_, kind))
+        if (hopeless := np.isneginf(total).all(axis=0)).any():
+            raise ValueError(
+                f"X, row {hopeless.argmax()}, has probability 0 in every class. Set alpha above 0."
+            )
+        return total.T
+
+    def _read(self, X: Any) -> Array:
+        table = self.coding_.encode(X)
+        _check_numbers(table, self.kinds_, self.coding_)
+        return table
+
+    def _learn_coding(self, X: Any) -> Coding:
+        return Coding(X)
+
+    def _kinds(self, coding: Coding) -> Array:
+        names = coding.names or range(len(coding.categories))
+        numeric = [
+            name for name, found in zip(names, coding.categories, strict=True) if found is None
+        ]
+        if not isinstance(self.counts, list | tuple) or not set(self.counts) <= set(numeric):
+            raise ValueError(f"counts must list columns from among {numeric}, not {self.counts!r}.")
+        kinds = dict.fromkeys(numeric, "gaussian") | dict.fromkeys(self.counts, "poisson")
+        return np.array([kinds.get(name, "categorical") for name in names])
+
+
+class CategoricalNB(NaiveBayes):
+    """Every column is categorical, whole numbers included."""
+
+    def __init__(self, alpha: float = 1.0, prior_alpha: float = 0.0) -> None:
+        super().__init__(alpha, prior_alpha)
+
+    def _learn_coding(self, X: Any) -> Coding:
+        return Coding(X, all_categories=True)
+
+
+class GaussianNB(NaiveBayes):
+    """Every column is Gaussian within each class."""
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def _learn_coding(self, X: Any) -> Coding:
+        return NumberCoding(X)
+
+    def _kinds(self, coding: Coding) -> Array:
+        return np.full(len(coding.categories), "gaussian")
+
+
+class PoissonNB(NaiveBayes):
+    """Every column is a count, with a Poisson distribution within each class."""
+
+    def __init__(self) -> None:
+        super().__init__()
+
+    def _learn_coding(self, X: Any) -> Coding:
+        return NumberCoding(X)
+
+    def _kinds(self, coding: Coding) -> Array:
+        return np.full(len(coding.categories), "poisson")
+
+
+def _part(table: Array, kinds: Array, kind: str) -> Array:
+    """The columns of one kind."""
+    return table if (kinds == kind).all() else table[:, kinds == kind]
+
+
+def _check_numbers(table: Array, kinds: Array, coding: Coding) -> None:
+    def refuse(bad: Array, kind: str, fault: str) -> None:
+        if bad.any():
+            row, j = np.argwhere(bad)[0]
+            raise ValueError(
+                f"{coding.label(np.flatnonzero(kinds == kind)[j])} row {row}, {fault}."
+            )
+
+    numbers, counts = _part(table, kinds, "gaussian"), _part(table, kinds, "poisson")
+    refuse(np.isnan(numbers), "gaussian", "is missing (NaN). Drop that row or fill it in")
+    refuse((counts < 0) | (counts != np.floor(counts)), "poisson", "is not a count (0, 1, 2, ...)")
