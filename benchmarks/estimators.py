@@ -11,6 +11,7 @@ from sklearn import (
     neighbors,
     pipeline,
     preprocessing,
+    tree,
 )
 from threadpoolctl import threadpool_limits
 
@@ -55,6 +56,7 @@ POLYNOMIAL = pipeline.make_pipeline(
     preprocessing.PolynomialFeatures(5), linear_model.LinearRegression()
 )
 PERCEPTRON = linear_model.Perceptron(shuffle=False)
+LOGISTIC = linear_model.LogisticRegression(solver="newton-cholesky")
 PAIRS = [
     (h.Perceptron(), PERCEPTRON, separable),
     (h.KNNClassifier(5), neighbors.KNeighborsClassifier(5), classes),
@@ -65,19 +67,26 @@ PAIRS = [
     (h.LinearRegression(), linear_model.LinearRegression(), numbers),
     (h.LinearRegression(1), linear_model.Ridge(1), numbers),
     (h.PolynomialRegression(5), POLYNOMIAL, one_column),
+    (h.ID3(6), tree.DecisionTreeClassifier(criterion="entropy", max_depth=6), classes),
+    (h.CARTClassifier(6), tree.DecisionTreeClassifier(max_depth=6), classes),
+    (h.CARTRegressor(6), tree.DecisionTreeRegressor(max_depth=6), numbers),
+    (h.LogisticRegression(1), LOGISTIC, classes),
 ]
 
 
-def checked_race(ours, theirs, rounds=3):
+def checked_race(ours, theirs, rounds=3, least=0.995):
+    """`least` is the share of answers that must agree: near-ties may fall either way."""
     agreeing = np.isclose(ours(), theirs(), rtol=1e-5, atol=1e-6).mean()
-    assert agreeing > 0.995, agreeing  # near-ties may fall either way
+    assert agreeing >= least, agreeing
     return race(ours, theirs, rounds=rounds)
 
 
 def fit_and_predict(ours, theirs, make, n, d, queries):
     X, y = make(np.random.default_rng(n + d), n + queries, d)
+    # Small nodes have tied splits, which scikit-learn breaks at random.
+    least = 0.8 if hasattr(ours, "rules") and n < 1000 else 0.995
     jobs = (lambda m=m: m.fit(X[:n], y[:n]).predict(X[n:]) for m in (ours, theirs))
-    mine, other = checked_race(*jobs, rounds=9 if n < 1000 else 3)
+    mine, other = checked_race(*jobs, rounds=9 if n < 1000 else 3, least=least)
     return mine / other
 
 
@@ -109,6 +118,24 @@ def others():
             h.Perceptron(max_epochs=5),
             noisy,
             h.datasets.gaussian_classes(50_000, 2 * np.eye(2, 8)),
+        ),
+        (
+            "`C45(6)`, 50,000 × 8, against an entropy tree",
+            h.C45(6),
+            tree.DecisionTreeClassifier(criterion="entropy", max_depth=6),
+            classes(rng, 50_000, 8),
+        ),
+        (
+            "`CARTClassifier`, fully grown on 20,000 × 8",
+            h.CARTClassifier(),
+            tree.DecisionTreeClassifier(),
+            classes(rng, 20_000, 8),
+        ),
+        (
+            "`MaxEnt(1)`, 20,000 × 8, against one-hot logistic regression",
+            h.MaxEnt(1),
+            pipeline.make_pipeline(preprocessing.OneHotEncoder(), LOGISTIC),
+            counts(rng, 20_000, 8),
         ),
     ]:
         with warnings.catch_warnings(action="ignore", category=h.ConvergenceWarning):

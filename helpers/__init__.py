@@ -16,17 +16,32 @@ from helpers.bayes import (
 from helpers.estimation import bernoulli_map, gaussian_mle
 from helpers.evaluation import cross_validate, k_folds, train_test_split
 from helpers.features import one_hot, standardize
-from helpers.metrics import accuracy, confusion_matrix, error_rate, r_squared, rms_error
+from helpers.logistic import LogisticRegression, MaxEnt
+from helpers.metrics import (
+    accuracy,
+    auc,
+    confusion_matrix,
+    error_rate,
+    precision_recall_f1,
+    r_squared,
+    rms_error,
+    roc_curve,
+)
 from helpers.neighbors import KDTree, KNNClassifier
 from helpers.perceptron import DualPerceptron, Perceptron
 from helpers.regression import LinearRegression, PolynomialRegression
+from helpers.trees import C45, ID3, CARTClassifier, CARTRegressor
 
 if TYPE_CHECKING:
     from helpers.display import explore, log_range, picture, show, steps
 
 __all__ = [
+    "C45",
+    "ID3",
     "LDA",
     "QDA",
+    "CARTClassifier",
+    "CARTRegressor",
     "CategoricalNB",
     "ConvergenceWarning",
     "DualPerceptron",
@@ -34,12 +49,15 @@ __all__ = [
     "KDTree",
     "KNNClassifier",
     "LinearRegression",
+    "LogisticRegression",
+    "MaxEnt",
     "NaiveBayes",
     "NotFittedError",
     "Perceptron",
     "PoissonNB",
     "PolynomialRegression",
     "accuracy",
+    "auc",
     "bernoulli_map",
     "confusion_matrix",
     "cross_validate",
@@ -52,8 +70,10 @@ __all__ = [
     "min_risk_decision",
     "one_hot",
     "picture",
+    "precision_recall_f1",
     "r_squared",
     "rms_error",
+    "roc_curve",
     "show",
     "standardize",
     "steps",

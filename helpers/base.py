@@ -39,7 +39,10 @@ class Estimator:
         return self
 
     def __repr__(self) -> str:
-        params = (f"{k}={getattr(v, '__name__', repr(v))}" for k, v in self.get_params().items())
+        """The class, and the parameters that are not at their defaults."""
+        defaults = inspect.signature(type(self)).parameters
+        given = {k: v for k, v in self.get_params().items() if repr(v) != repr(defaults[k].default)}
+        params = (f"{k}={getattr(v, '__name__', repr(v))}" for k, v in given.items())
         return f"{type(self).__name__}({', '.join(params)})"
 
     def __sklearn_tags__(self) -> Any:

@@ -134,11 +134,13 @@ def check_flag(name: str, value: Any) -> bool:
 
 
 def check_counts(name: str, counts: Any) -> Array:
-    """An array of any shape whose entries are finite and not negative."""
-    flat = as_vector(as_array(counts, name).ravel(), name)
-    if flat.min() < 0:
-        raise ValueError(f"{name} must not be negative, but one is {flat.min():g}.")
-    return flat.reshape(np.shape(counts))
+    """A list or table whose entries are finite and not negative."""
+    numbers = (
+        as_matrix(counts, name) if as_array(counts, name).ndim > 1 else as_vector(counts, name)
+    )
+    if numbers.min() < 0:
+        raise ValueError(f"{name} must not be negative, but one is {numbers.min():g}.")
+    return numbers
 
 
 def check_choice(name: str, value: Any, choices: Sequence[str]) -> None:

@@ -21,8 +21,8 @@ def raw_columns(X: Any) -> list[Any]:
     if hasattr(X, "columns") and X.size:
         return [column for _, column in X.items()]
     table = as_table(X)
-    if table.dtype.kind == "U" and not isinstance(X, np.ndarray):
-        table = np.array(X, dtype=object)  # or numpy would turn a list's numbers into text
+    if not isinstance(X, np.ndarray):
+        table = np.array(X, dtype=object)  # or numpy would give all of a list's columns one type
     return list(table.T)
 
 
@@ -37,7 +37,9 @@ class Coding:
         self.names = column_names(X)
         self.categories: list[list[Any] | None] = []
         for j, column in enumerate(raw_columns(X)):
-            declared = column.dtype.name in ("category", "bool", "boolean")
+            first = next((item for item in column if not is_missing(item)), None)
+            yes_or_no = isinstance(first, bool | np.bool_)
+            declared = yes_or_no or column.dtype.name == "category"
             values = self._clean(column, j)
             if isinstance(values, list):
                 self.categories.append(sorted(v for v in set(values) if not _is_gap(v)))
@@ -48,13 +50,21 @@ class Coding:
                         f"{self.label(j)} holds fractions, not categories. Cut it into bins, or use "
                         "a model that takes numbers."
                     )
-                kind = bool if column.dtype.name.startswith("bool") else _tidy
+                kind = bool if yes_or_no else _tidy
                 self.categories.append([kind(value) for value in distinct])
             else:
                 self.categories.append(None)
 
     def label(self, j: int) -> str:
         return f"X, {column_label(self.names, j)},"
+
+    def number_column(self, name: Any) -> int:
+        """The position of a column of numbers, given its name (or its position, without names)."""
+        names = self.names or range(len(self.categories))
+        numeric = {name: j for j, name in enumerate(names) if self.categories[j] is None}
+        if name not in numeric:
+            raise ValueError(f"{name!r} is not among the columns of numbers, {list(numeric)}.")
+        return numeric[name]
 
     def encode(self, X: Any) -> Array:
         columns = raw_columns(X)
@@ -85,6 +95,8 @@ class Coding:
         values = np.asarray(column)
         if values.dtype.kind in "OU":
             items = values.tolist()
+            if column.dtype.name == "category" and column.dtype.categories.dtype.name == "interval":
+                return [item if is_missing(item) else str(item) for item in items]  # from pd.cut
             kinds = {type(item) for item in items}
             if any(issubclass(kind, str) for kind in kinds):
                 if len(kinds) > 1:

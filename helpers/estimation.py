@@ -27,6 +27,8 @@ def bernoulli_log_likelihood(theta: Any, heads: float, tails: float) -> Array:
     """h ln θ + t ln(1 - θ), where 0 ln 0 is 0."""
     from scipy.special import xlogy
 
+    if not (np.min(theta) >= 0 and np.max(theta) <= 1):
+        raise ValueError("theta must be from 0 to 1.")
     return xlogy(heads, theta) + xlogy(tails, 1 - np.asarray(theta))
 
 
@@ -86,6 +88,8 @@ def bernoulli_map(tosses: Any, a: float, b: float) -> float:
 
 def categorical_map(counts: Any, alphas: Any) -> Array:
     """The most probable shares, under a Dirichlet prior (one α for all, or one for each)."""
+    if hasattr(counts, "loc") and hasattr(alphas, "loc"):  # two Series are matched by label
+        alphas = alphas.reindex(counts.index)
     counts = check_counts("counts", as_vector(counts, "counts"))
     alphas = np.full(len(counts), alphas) if np.ndim(alphas) == 0 else alphas
     alphas = as_vector(alphas, "alphas", rows=len(counts))

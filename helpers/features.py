@@ -30,3 +30,32 @@ def one_hot(values: Any, categories: Any = None) -> Array:
         stray = values[~matches.any(axis=1)][0]
         raise ValueError(f"{stray.item()!r} is not among categories {categories.tolist()}. Add it.")
     return matches.astype(float)
+
+
+def whitening(X: Array, ridge: float = 0.0) -> tuple[Array, Array]:
+    """The mean, and a matrix A with A (CᵀC + ridge I) Aᵀ = N I, where C is X centred."""
+    n, d = X.shape
+    if ridge and d > n:  # weights outside the span of the rows would only add to the penalty
+        span = np.linalg.qr((X - X.mean(axis=0)).T).Q
+        return X.mean(axis=0), whitening(X @ span, ridge)[1] @ span.T
+    centre, axes, variances = principal_axes(X, ridge)
+    return centre, axes / np.sqrt(variances)[:, None]
+
+
+def principal_axes(X: Array, ridge: float = 0.0) -> tuple[Array, Array, Array]:
+    """The mean, a matrix that standardises x - mean and turns it to its principal axes, and the
+    variance along each. Constant and redundant directions are left out.
+    """
+    X = np.asfortranarray(X)
+    centre, varies = X.mean(axis=0), np.ptp(X, axis=0) > 0
+    Z = X - centre
+    lengths = np.sqrt(np.einsum("ij,ij->j", Z, Z) + ridge)
+    scale = np.divide(1, lengths, np.zeros(len(centre)), where=varies)
+    Z *= scale
+    if len(X) >= len(centre):
+        variances, directions = np.linalg.eigh(Z.T @ Z + np.diag(ridge * scale**2))
+    else:  # with many columns, that matrix would be far larger than X
+        directions, spreads, _ = np.linalg.svd(Z.T, full_matrices=False)
+        variances = spreads**2
+    kept = variances > 1e-12
+    return centre, directions.T[kept] * scale * np.sqrt(len(X)), variances[kept]

@@ -1,6 +1,7 @@
 """Chapter 1: the perceptron, in its primal and dual forms."""
 
 import warnings
+from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple, Self
 
@@ -11,6 +12,10 @@ from helpers.checks import Array, as_matrix, as_vector, check_flag, check_intege
 from helpers.features import standardize
 
 MAX_GRAM_ROWS = 5000  # the Gram matrix then takes 200 MB
+_NO_BOUND = {
+    False: "No separating hyperplane exists, so Novikoff's bound does not apply.",
+    True: "The margin is too thin beside the size of X to compute. Standardise the columns.",
+}
 
 
 def margins(X: Array, y: Array, w: Array, b: float) -> Array:
@@ -26,9 +31,11 @@ def perceptron_loss(X: Array, y: Array, w: Array, b: float) -> float:
 class Sweep:
     """Goes through the rows, epoch after epoch, until a whole epoch has no mistake."""
 
-    def __init__(self, n: int, max_epochs: int, rng: np.random.Generator | None = None) -> None:
-        self.n, self.max_epochs, self.rng = n, max_epochs, rng
+    def __init__(self, X: Array, max_epochs: int, rng: np.random.Generator | None = None) -> None:
+        self.n, self.max_epochs, self.rng = len(X), max_epochs, rng
         self.epoch, self.clean = 0, False
+        # A margin that should be exactly 0 may be off by this much for each update so far.
+        self.rounding, self.slack = 2e-15 * (np.einsum("ij,ij->i", X, X).max() + 1), 0.0
 
     def mistakes(self, margins_of: Callable[[Any], Array]) -> Iterator[int]:
         """Each row whose margin is ≤ 0 when its turn comes. The caller updates in between."""
@@ -39,10 +46,10 @@ class Sweep:
             while place < self.n:
                 # Nothing changes until the next mistake, so test many rows at once.
                 block = slice(place, place + ahead)
-                wrong = margins_of(block if order is None else order[block]) <= 0
+                wrong = margins_of(block if order is None else order[block]) <= self.slack
                 first = int(wrong.argmax())
                 if wrong[first]:
-                    self.clean = False
+                    self.clean, self.slack = False, self.slack + self.rounding
                     yield place + first if order is None else int(order[place + first])
                     place, ahead = place + first + 1, 64 + 2 * first
                 else:
@@ -119,27 +126,29 @@ class Perceptron(Classifier):
     def steps(self, X: Any, y: Any) -> Iterator[Update]:
         """Every update that `fit` would make."""
         table, _, signs = _two_classes(X, y)
-        return self._updates(table, signs, self._sweep(len(table)))
+        return self._updates(table, signs, self._sweep(table))
 
     def fit(self, X: Any, y: Any) -> Self:
         table, classes, signs = _two_classes(X, y)
-        sweep, counts = self._sweep(len(table)), np.zeros(len(table), dtype=int)
+        sweep, counts = self._sweep(table), np.zeros(len(table), dtype=int)
 
         def counted() -> Iterator[Update]:
+            yield Update(-1, *self._start(table.shape[1]))  # the start, which may be the best
             for update in self._updates(table, signs, sweep):
                 counts[update.row] += 1
                 yield update
 
         pocket = check_flag("pocket", self.pocket)
-        w, b = self._start(table.shape[1])
-        for update in keep_in_pocket(table, signs, counted()) if pocket else counted():
-            w, b = update.w, update.b
+        updates = keep_in_pocket(table, signs, counted()) if pocket else counted()
+        ((_, w, b, _),) = deque(updates, maxlen=1)
         self.classes_, self.coef_, self.intercept_ = classes, w, float(b)
         self.counts_, self.n_updates_, self.n_epochs_ = counts, int(counts.sum()), sweep.epoch
-        self.converged_ = sweep.clean or bool(margins(table, signs, w, b).min() > 0)
+        self.converged_ = bool(margins(table, signs, w, b).min() > 0)
         self._remember_columns(X, table)
         if not self.converged_:
-            warnings.warn(_why_not(table, signs, sweep.epoch), ConvergenceWarning, stacklevel=2)
+            warnings.warn(
+                _why_not(table, signs, sweep.epoch, pocket), ConvergenceWarning, stacklevel=2
+            )
         return self
 
     def decision_function(self, X: Any) -> Array:
@@ -150,10 +159,10 @@ class Perceptron(Classifier):
         positive = self.decision_function(X) > 0
         return self.classes_[positive.astype(np.intp)]
 
-    def _sweep(self, n: int) -> Sweep:
+    def _sweep(self, X: Array) -> Sweep:
         seed, shuffle = check_integer("seed", self.seed, 0), check_flag("shuffle", self.shuffle)
         rng = np.random.default_rng(seed) if shuffle else None
-        return Sweep(n, check_integer("max_epochs", self.max_epochs, 1), rng)
+        return Sweep(X, check_integer("max_epochs", self.max_epochs, 1), rng)
 
     def _start(self, d: int) -> tuple[Array, float]:
         start = np.zeros(d + 1) if self.start is None else as_vector(self.start, "start")
@@ -204,7 +213,7 @@ def novikoff(X: Any, y: Any) -> Novikoff:
     direction = widest_direction(Z)
     R, gamma = np.linalg.norm(Z, axis=1).max(), (Z @ direction).min()
     if gamma <= 0:
-        raise ValueError("No separating hyperplane was found, so Novikoff's bound does not apply.")
+        raise ValueError(_NO_BOUND[is_separable(X, y)])
     return Novikoff(R, gamma, (R / gamma) ** 2, direction)
 
 
@@ -234,13 +243,18 @@ def _two_classes(X: Any, y: Any) -> tuple[Array, Array, Array]:
     return table, classes, 2.0 * codes - 1
 
 
-def _why_not(X: Array, y: Array, epochs: int) -> str:
-    # Standardising changes no hyperplane's verdict, and makes a thin margin easier to find.
+def is_separable(X: Array, y: Array) -> bool:
+    """Standardising changes no hyperplane's verdict, and makes a thin margin easier to find."""
     Z = y[:, None] * np.column_stack([standardize(X), np.ones(len(X))])
-    if (Z @ widest_direction(Z)).min() > 0:
+    return bool((Z @ widest_direction(Z)).min() > 0)
+
+
+def _why_not(X: Array, y: Array, epochs: int, pocket: bool) -> str:
+    if is_separable(X, y):
         cause = "the classes are separable, but by a margin that is thin beside the size of X"
         remedy = "Standardise the columns, or raise max_epochs"
     else:
         cause = "the classes are not linearly separable"
-        remedy = "Add features, or settle for the best weights seen with Perceptron(pocket=True)"
+        remedy = "Add features, or keep the best weights seen with Perceptron(pocket=True)"
+        remedy = "These are the best weights seen" if pocket else remedy
     return f"The perceptron did not converge in {epochs} epochs: {cause}. {remedy}."

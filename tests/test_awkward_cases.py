@@ -10,7 +10,10 @@ import helpers
 
 CASES = json.loads((Path(__file__).parent / "cases/awkward.json").read_text("utf-8"))
 ERRORS = {"k_over_n": "k = 5 is more than the 4 rows", "non_finite": "column 1, row 1, is missing"}
-WARNINGS = {"not_converged": "not linearly separable"}
+WARNINGS = {
+    "not_converged": "not linearly separable",
+    "separable_no_mle": "separable, so no maximum",
+}
 FUNCTIONS = {
     "KDTree": lambda X, y, query, k: helpers.KDTree(X).query(query, k)[1],
     "min_risk_decision": lambda X, y, query, loss: helpers.min_risk_decision(query, loss),
@@ -25,6 +28,9 @@ def answer(case):
         for key in ("X", "query")
     )
     y = case["y"]
+    if "alternating_rows" in case:
+        X = np.arange(case["alternating_rows"])[:, None]
+        y = X[:, 0] % 2
     if case["model"] in FUNCTIONS:
         return FUNCTIONS[case["model"]](X, y, query, **case["params"])
     model = getattr(helpers, case["model"])(**case["params"]).fit(X, y)

@@ -223,6 +223,25 @@ def test_5000_features_do_not_underflow(kind):
     )
 
 
+def test_small_classes_are_neither_favoured_nor_vetoed():
+    unused = PoissonNB().fit([[0]] * 99 + [[1], [0], [0]], [0] * 100 + [1] * 2)
+    assert unused.predict_proba([[2]])[0, 1] < 2 / 102
+    single = GaussianNB().fit([[0], [1], [2], [10]], [0, 0, 0, 1])
+    assert single.predict([[10.001], [12], [1]]).tolist() == [1, 1, 0]
+
+
+def test_bins_and_true_or_false_are_categories():
+    y = [0, 0, 0, 1, 1, 1]
+    for X in (pd.DataFrame({"c": pd.cut(range(6), 2)}), [[True]] * 2 + [[None]] + [[False]] * 3):
+        model = NaiveBayes().fit(X, y)
+        assert model.kinds_.tolist() == ["categorical"] and model.score(X, y) == 1
+
+
+def test_named_losses_are_matched_to_named_posteriors():
+    loss = pd.DataFrame({"mail": [0, 1], "spam": [1, 0]})
+    assert h.min_risk_decision(pd.DataFrame({"spam": [0.9], "mail": [0.1]}), loss) == [1]
+
+
 def test_zeros_gaps_and_wrong_kinds():
     words = PoissonNB().fit([[3, 0, 0], [0, 2, 0], [0, 2, 0]], [0, 1, 1])
     np.testing.assert_allclose(*words.predict_proba([[1, 1, 0], [1, 1, 9]]))

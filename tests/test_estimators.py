@@ -16,11 +16,14 @@ from helpers.base import Classifier, Estimator
 
 EXPORTS = [getattr(helpers, name) for name in helpers.__all__ if name[0].isupper()]
 ESTIMATORS = [kind for kind in EXPORTS if issubclass(kind, Estimator)]
-TAKE_GAPS = [helpers.CategoricalNB]
+TAKE_GAPS = [helpers.CategoricalNB, helpers.MaxEnt, *(k for k in ESTIMATORS if hasattr(k, "rules"))]
 every_estimator = pytest.mark.parametrize("kind", ESTIMATORS)
 every_classifier = pytest.mark.parametrize(
     "kind", [kind for kind in ESTIMATORS if issubclass(kind, Classifier)]
 )
+
+# The example is separable, so that every classifier can get it all right.
+pytestmark = pytest.mark.filterwarnings("ignore:The classes are separable")
 
 
 def example(kind):
@@ -79,7 +82,7 @@ def test_a_bad_cell_is_named(kind, cell, message):
     bad.loc[3, "size"] = cell
     model = kind().fit(X, y)
     if kind in TAKE_GAPS and message == "is missing":
-        assert model.fit(bad, y).score(bad, y) == 1
+        assert model.fit(bad, y).score(bad, y) == pytest.approx(1)
         return
     for call in (lambda: model.fit(bad, y), lambda: model.predict(bad)):
         with pytest.raises(ValueError, match=f"column 'size', row 3, {message}"):

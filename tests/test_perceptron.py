@@ -87,6 +87,18 @@ def test_gamma_equals_a_general_optimiser(seed):
     assert novikoff(X, y).margin == pytest.approx(best.fun**-0.5, rel=1e-4)
 
 
+@given(st.integers(0, 10**6))
+def test_decimals_make_the_updates_of_exact_tenths(seed):
+    rng = np.random.default_rng(seed)
+    tenths, y = rng.integers(-9, 10, (12, 2)), np.resize([1, -1], 12)
+    Z, w, expected = np.column_stack([tenths, np.full(12, 10)]), 0 * np.arange(3), []
+    for i in list(range(12)) * 30:
+        if y[i] * (Z[i] @ w) <= 0:
+            w, expected = w + y[i] * Z[i], [*expected, i]
+    for kind in (Perceptron, DualPerceptron):
+        assert [u.row for u in kind(0.1, 30).steps(tenths / 10, y)] == expected
+
+
 def test_equals_scikit_learn_on_noisy_imbalanced_data():
     X, y = datasets.gaussian_classes(500, np.eye(2, 4), priors=[0.9, 0.1])
     theirs = linear_model.Perceptron(max_iter=5, tol=None, shuffle=False).fit(X, y)
@@ -104,6 +116,10 @@ def test_the_pocket_holds_the_best_weights_seen():
     with pytest.warns(ConvergenceWarning):
         model.fit(X, y)
     assert model.score(X, y) == max(np.mean((X @ u.w + u.b > 0) == y) for u in model.steps(X, y))
+    with pytest.warns(ConvergenceWarning, match="These are the best"):
+        model = Perceptron(max_epochs=1, start=[1, -2.5], pocket=True)
+        model.fit([[0], [1], [2], [3], [4], [50]], [0, 0, 0, 1, 1, 0])
+    assert model.intercept_ == -2.5
 
 
 def test_timestamps_name_the_cause_and_the_remedy():

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from helpers.base import first_largest
-from helpers.checks import Array, as_matrix, check_number, check_positive
+from helpers.checks import Array, as_matrix, check_number, check_positive, column_names
 
 
 def min_risk_decision(posteriors: Any, loss: Any) -> Array:
@@ -16,6 +16,9 @@ def min_risk_decision(posteriors: Any, loss: Any) -> Array:
 
 
 def _check_decision(posteriors: Any, loss: Any) -> tuple[Array, Array]:
+    classes = column_names(posteriors)
+    if classes and set(classes) == set(column_names(loss) or []):
+        loss = loss[classes]
     posteriors, loss = as_matrix(posteriors, "posteriors"), as_matrix(loss, "loss")
     if loss.shape[1] != posteriors.shape[1]:
         raise ValueError(

@@ -7,6 +7,7 @@ import numpy as np
 from helpers.base import ScoringClassifier, encode_labels
 from helpers.checks import Array, check_number
 from helpers.estimation import mean_and_covariance
+from helpers.features import principal_axes
 
 NO_SPREAD = 1e-13  # a variance this small, in standardised units, is rounding error
 
@@ -43,7 +44,7 @@ class GaussianClassifier(ScoringClassifier):
         table = np.asfortranarray(self._read(X))
         classes, labels = encode_labels(y, len(table))
         check_number("shrinkage", self.shrinkage, 0, 1)
-        centre, axes = _useful_axes(table)
+        centre, axes, _ = principal_axes(table)
         Z = axes @ (table - centre).T
         members = [labels == c for c in range(len(classes))]
         moments = [mean_and_covariance(Z.compress(rows, axis=1).T) for rows in members]
@@ -102,17 +103,3 @@ class LDA(GaussianClassifier):
 
     def _log_scores(self, X: Array) -> Array:
         return (self._W @ self._axes @ np.subtract(X, self._centre, order="F").T).T + self._b
-
-
-def _useful_axes(X: Array) -> tuple[Array, Array]:
-    """The mean, and a matrix that standardises x - mean and keeps the directions that vary."""
-    centre, varies = X.mean(axis=0), np.ptp(X, axis=0) > 0
-    Z = X - centre
-    scale = np.divide(1, np.sqrt(np.einsum("ij,ij->j", Z, Z)), np.zeros(len(centre)), where=varies)
-    Z *= scale
-    if len(X) > len(centre):
-        variances, directions = np.linalg.eigh(Z.T @ Z)
-    else:  # with many columns, that matrix would be far larger than X
-        directions, spreads, _ = np.linalg.svd(Z.T, full_matrices=False)
-        variances = spreads**2
-    return centre, directions.T[variances > 10 * NO_SPREAD] * scale * np.sqrt(len(X))

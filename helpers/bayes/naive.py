@@ -45,8 +45,10 @@ class GaussianFactor:
         self.varies = np.ptp(X, axis=0) > 0  # a constant column is no evidence
         self.means = np.array([group.mean(axis=1) for group in groups])
         variances = [group.var(axis=1, ddof=min(ddof, group.shape[1] - 1)) for group in groups]
-        # Each column has its own floor, so that a wide column cannot drown a narrow one.
-        self.variances = np.maximum(variances, 1e-12 * X.var(axis=0))
+        # A variance of 0 would veto the class at every other value. Instead, suppose that one of
+        # its rows had strayed by the column's own standard deviation.
+        flat = [np.ptp(group, axis=1) == 0 for group in groups]
+        self.variances = np.where(flat, X.var(axis=0) / np.bincount(labels)[:, None], variances)
 
     def log_likelihood(self, X: Array) -> Array:
         columns, by_class = X.T[self.varies], []
@@ -62,9 +64,8 @@ class PoissonFactor:
 
     def __init__(self, X: Array, labels: Array, n_classes: int) -> None:
         rates = np.array([poisson_mle(X[labels == c]) for c in range(n_classes)])
-        # A rate of 0 would let one word veto a class. Credit the class with half a sighting.
-        self.rates = np.maximum(rates, 0.5 / np.bincount(labels)[:, None])
-        self.rates[:, ~X.any(axis=0)] = 1  # a word that no class has used is no evidence
+        # A rate of 0 would let one word veto a class. This floor is below every rate that was seen.
+        self.rates = np.maximum(rates, 0.5 / len(X))
 
     def log_likelihood(self, X: Array) -> Array:
         """Without the term -Σ ln x!, which is the same for every class."""
@@ -108,7 +109,7 @@ class NaiveBayes(ScoringClassifier):
         return self
 
     def log_joint(self, X: Any) -> Array:
-        """ln P(class) + Σ ln p(column | class), for each row and class."""
+        """ln P(class) + Σ ln p(column | class), for each row and class, less any ln x!."""
         return self._log_scores(self._read_queries(X))
 
     def _log_scores(self, X: Array) -> Array:
@@ -135,7 +136,7 @@ class NaiveBayes(ScoringClassifier):
         numeric = [
             name for name, found in zip(names, coding.categories, strict=True) if found is None
         ]
-        if not isinstance(self.counts, list | tuple) or not set(self.counts) <= set(numeric):
+        if np.ndim(self.counts) != 1 or not set(self.counts) <= set(numeric):
             raise ValueError(f"counts must list columns from among {numeric}, not {self.counts!r}.")
         kinds = dict.fromkeys(numeric, "gaussian") | dict.fromkeys(self.counts, "poisson")
         return np.array([kinds.get(name, "categorical") for name in names])
@@ -191,5 +192,6 @@ def _check_numbers(table: Array, kinds: Array, coding: Coding) -> None:
             )
 
     numbers, counts = _part(table, kinds, "gaussian"), _part(table, kinds, "poisson")
-    refuse(np.isnan(numbers), "gaussian", "is missing (NaN). Drop that row or fill it in")
+    for kind, part in [("gaussian", numbers), ("poisson", counts)]:
+        refuse(np.isnan(part), kind, "is missing (NaN). Drop that row or fill it in")
     refuse((counts < 0) | (counts != np.floor(counts)), "poisson", "is not a count (0, 1, 2, ...)")

@@ -3,11 +3,13 @@
 import html
 import inspect
 import io
+import linecache
 import traceback
 import warnings
 from collections.abc import Callable
 from contextlib import redirect_stdout
 from functools import cache
+from types import CodeType
 from typing import Any
 
 import ipywidgets as widgets
@@ -60,7 +62,7 @@ class Explorer:
         caption = widgets.HTML(f"<small>{html.escape(self.alt)}</small>")
         rows = [row for _, row in made.values()]
         self.box = widgets.VBox([*rows, self.image, caption, self.message])
-        self._moving_two, self._draw_file = False, draw.__code__.co_filename
+        self._moving_two, self._code = False, draw.__code__
 
         # An error in the first frame is raised as usual, so that the cell fails.
         self.frames, said = _listening(lambda: Frames(axes, draw, self.values))
@@ -98,7 +100,7 @@ class Explorer:
         try:
             pixels, said = _listening(lambda: self.frames.render(self.values))
         except Exception as error:  # the reader's own code may raise anything
-            self._put(None, _described(error, self._draw_file))
+            self._put(None, _described(error, self._code))
         else:
             self._put(pixels, said)
 
@@ -147,10 +149,11 @@ def _listening(action: Callable[[], Any]) -> tuple[Any, str]:
     return result, printed.getvalue() + "".join(notes)
 
 
-def _described(error: Exception, cell: str) -> str:
-    """The error, under the last line of the reader's cell that it passed through."""
-    lines = [at.line for at in traceback.extract_tb(error.__traceback__) if at.filename == cell]
-    return "\n".join([*filter(None, lines[-1:]), *traceback.format_exception_only(error)])
+def _described(error: Exception, draw: CodeType) -> str:
+    """The error, under the line of the draw function that led to it."""
+    calls = [at for at in traceback.extract_tb(error.__traceback__) if at.name == draw.co_name]
+    lines = [linecache.getline(draw.co_filename, at.lineno or 0).lstrip() for at in calls[:1]]
+    return "".join([*lines, *traceback.format_exception_only(error)])
 
 
 @cache

@@ -38,7 +38,7 @@ def points(ax: Axes, X: Any, y: Any, size: float = 5.5) -> None:
 
 def dots(ax: Axes, x: Any, y: Any, **style: Any) -> None:
     """Observations that have no class."""
-    ax.plot(x, y, "o", **{"color": INK, "ms": 4.5, "zorder": 2.2, **style})
+    ax.plot(x, y, **{"marker": "o", "ls": "", "color": INK, "ms": 4.5, "zorder": 2.2, **style})
 
 
 def star(ax: Axes, point: Any, **style: Any) -> None:

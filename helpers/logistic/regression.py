@@ -1,0 +1,89 @@
+"""Logistic regression, for two classes or more."""
+
+import warnings
+from collections.abc import Iterator
+from typing import Any, Self
+
+import numpy as np
+
+from helpers import optimize
+from helpers.base import ConvergenceWarning, ScoringClassifier, encode_labels
+from helpers.checks import Array, check_choice, check_integer, check_number
+from helpers.features import whitening
+from helpers.logistic.losses import BinaryLoss, SoftmaxLoss
+from helpers.logistic.training import Training, check_size
+
+
+class LogisticRegression(ScoringClassifier):
+    """Minimises the summed negative log-likelihood + (lam/2)‖w‖². Intercepts are not penalised.
+
+    `solver` is "newton", "bfgs" or "gd". With two classes `coef_` holds the weights of the log-odds
+    of `classes_[1]`; with more it has a row for each class, and the rows add up to zero.
+    """
+
+    def __init__(self, lam: float = 0.0, solver: str = "newton", max_iter: int = 10_000) -> None:
+        self.lam, self.solver, self.max_iter = lam, solver, max_iter
+
+    def fit(self, X: Any, y: Any) -> Self:
+        problem = _Problem(self, X, y)
+        w, self.n_iter_, trouble = problem.training.finish(problem.iterates)
+        self.classes_, self.converged_ = problem.classes, trouble is None
+        self.coef_, self.intercept_ = problem.in_callers_units(w)
+        self._remember_columns(X, problem.table)
+        if trouble:
+            warnings.warn(trouble, ConvergenceWarning, stacklevel=2)
+        return self
+
+    def steps(self, X: Any, y: Any) -> Iterator[tuple[Array, Any, float]]:
+        """(coef, intercept, objective) at the start and after each step that `fit` would take."""
+        problem = _Problem(self, X, y)
+        for w in problem.training.follow(problem.iterates):
+            yield *problem.in_callers_units(w), problem.training.loss.value(w)
+
+    def decision_function(self, X: Any) -> Array:
+        """The log-odds for two classes; otherwise a score for each class."""
+        return self._read_queries(X) @ self.coef_.T + self.intercept_
+
+    def _log_scores(self, X: Array) -> Array:
+        scores = (self.coef_ @ X.T).T + self.intercept_
+        return scores if scores.ndim == 2 else np.array([np.zeros(len(X)), scores]).T
+
+
+class _Problem:
+    """The loss on whitened columns, where units, offsets and repeated columns trouble no solver."""
+
+    def __init__(self, model: LogisticRegression, X: Any, y: Any) -> None:
+        self.table = model._read(X)
+        self.classes, labels = encode_labels(y, n := len(self.table))
+        if len(self.classes) < 2:
+            raise ValueError("y has only one class, so there are no odds to model. Add another.")
+        lam, steps = (
+            check_number("lam", model.lam, least=0),
+            check_integer("max_iter", model.max_iter, 1),
+        )
+        check_choice("solver", model.solver, ["newton", "bfgs", "gd"])
+        kind, copies = (
+            (BinaryLoss, 1) if len(self.classes) == 2 else (SoftmaxLoss, len(self.classes))
+        )
+        check_size(copies * min(n, self.table.shape[1] + 1))
+
+        self.centre, self.axes = whitening(self.table, lam / kind.curvature)
+        Z = np.ones((len(self.axes) + 1, n))
+        np.matmul(self.axes, (self.table - self.centre).T, out=Z[1:])
+        penalty = np.zeros((len(Z), len(Z)))
+        penalty[1:, 1:] = lam * self.axes @ self.axes.T
+        loss = kind(Z.T, labels, penalty)
+        self.training, start = Training(loss, n, may_separate=lam == 0), np.zeros(loss.size)
+        if model.solver == "gd":  # after whitening, no curvature exceeds n × kind.curvature
+            self.iterates = optimize.gradient_descent(
+                loss.gradient, start, 1 / (n * kind.curvature), steps
+            )
+        else:
+            self.iterates = getattr(optimize, model.solver)(loss, start, steps)
+
+    def in_callers_units(self, w: Array) -> tuple[Array, Any]:
+        if len(self.classes) > 2:
+            w = w.reshape(len(self.classes), -1)
+            w = w - w.mean(axis=0)
+        coef = w[..., 1:] @ self.axes
+        return coef, w[..., 0] - coef @ self.centre

@@ -1,0 +1,68 @@
+"""Running a solver on a log-likelihood, and judging where it stopped."""
+
+from collections import deque
+from collections.abc import Iterator
+from typing import Protocol
+
+import numpy as np
+
+from helpers.checks import Array
+from helpers.optimize import Objective, pseudo_inverse
+
+MAX_WEIGHTS = 2000  # the Hessian has the square of this many entries
+
+NO_MLE = (
+    "The classes are separable{}, so no maximum-likelihood estimate exists: the likelihood keeps "
+    "rising as the weights grow. These weights are finite only because training stopped, and the "
+    "probabilities are too sure. Set lam above 0."
+)
+
+
+class Likelihood(Objective, Protocol):
+    size: int
+
+    def scores(self, w: Array) -> Array: ...
+
+
+def check_size(weights: int) -> None:
+    if weights > MAX_WEIGHTS:
+        raise ValueError(
+            f"The model would have {weights:,} weights, and the limit is {MAX_WEIGHTS:,}. "
+            "Drop id-like columns, or merge rare categories."
+        )
+
+
+class Training:
+    """Passes on a solver's iterates until the gradient has vanished."""
+
+    def __init__(self, loss: Likelihood, rows: int, may_separate: bool) -> None:
+        self.loss, self.rows, self.may_separate = loss, rows, may_separate
+        self.metric = pseudo_inverse(loss.hessian(np.zeros(loss.size)))
+
+    def slope(self, w: Array) -> float:
+        """The length of the gradient, on a scale that does not depend on the features' units."""
+        gradient = self.loss.gradient(w)
+        return np.sqrt(self.rows * abs(gradient @ self.metric @ gradient))
+
+    def follow(self, iterates: Iterator[Array]) -> Iterator[Array]:
+        for w in iterates:
+            yield w
+            value = self.loss.value(w)
+            if self.slope(w) <= 1e-9 * value + 1e-13 or (self.may_separate and value < 0.01):
+                return
+
+    def finish(self, iterates: Iterator[Array]) -> tuple[Array, int, str | None]:
+        """The last weights, the number of steps, and what went wrong, if anything did."""
+        ((steps, w),) = deque(enumerate(self.follow(iterates)), maxlen=1)
+        value = self.loss.value(w)
+        if self.may_separate and value < np.log(2):  # so every row's own class has p > ½
+            return w, steps, NO_MLE.format("")
+        if self.slope(w) > 1e-6 * (1 + value):
+            advice = "Raise max_iter, use the default solver, or set lam above 0."
+            return w, steps, f"The solver was still descending after {steps:,} steps. {advice}"
+        if self.may_separate:
+            # At a true minimum Newton's step is nil. On an endless slope it still moves the log-odds.
+            step = pseudo_inverse(self.loss.hessian(w)) @ self.loss.gradient(w)
+            if np.ptp(self.loss.scores(step), axis=1).max() > 0.3:
+                return w, steps, NO_MLE.format(" in part")
+        return w, steps, None

@@ -1,0 +1,92 @@
+"""How mixed a set of rows is, and how much a split unmixes it. Classes run along the last axis."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from helpers.checks import Array
+
+TINY = 1e-300  # stands in for 0 under a logarithm or a division, where the term is then 0
+
+
+def shares(counts: Any) -> Array:
+    """Counts as fractions of their total."""
+    counts = np.asarray(counts, dtype=float)
+    return counts / (counts.sum(axis=-1, keepdims=True) + TINY)
+
+
+def entropy(counts: Any) -> Any:
+    """H = -Σ p log₂ p, in bits."""
+    p = shares(counts)
+    return 0 - np.sum(p * np.log2(np.maximum(p, TINY)), axis=-1)
+
+
+def gini(counts: Any) -> Any:
+    """Σ p(1 - p): the chance that two rows drawn at random differ in class."""
+    p = shares(counts)
+    return np.sum(p * (1 - p), axis=-1)
+
+
+def variance(moments: Array) -> Any:
+    """The variance of y, from the totals of (1, y, y²)."""
+    size = np.maximum(moments[..., 0], 1e-12)
+    return moments[..., 2] / size - (moments[..., 1] / size) ** 2
+
+
+def cross_entropy(p: Any, q: Any) -> float:
+    """-Σ p log₂ q: the bits for each symbol when a code made for q meets symbols from p."""
+    p, q = shares(p), shares(q)
+    with np.errstate(divide="ignore"):  # a symbol that q rules out really does cost ∞
+        return -np.sum(p[p > 0] * np.log2(q[p > 0]))
+
+
+def kl_divergence(p: Any, q: Any) -> float:
+    """The bits wasted by coding for q when the truth is p."""
+    return cross_entropy(p, q) - entropy(p)
+
+
+class Criterion(NamedTuple):
+    """An impurity, and the total row weight behind the totals that it is computed from."""
+
+    impurity: Callable[[Array], Any]
+    size: Callable[[Array], Any]
+
+    def after(self, branches: Array) -> Any:
+        """The average impurity of the branches, which run down the first axis."""
+        sizes = self.size(branches)
+        return np.sum(sizes * self.impurity(branches), axis=0) / (sizes.sum(axis=0) + TINY)
+
+    def gain(self, branches: Array) -> Any:
+        """The impurity before the split, less the impurity after."""
+        return self.impurity(branches.sum(axis=0)) - self.after(branches)
+
+
+def _count(counts: Array) -> Any:
+    return counts.sum(axis=-1)
+
+
+def _zeroth_moment(moments: Array) -> Any:
+    return moments[..., 0]
+
+
+ENTROPY = Criterion(entropy, _count)
+GINI = Criterion(gini, _count)
+VARIANCE = Criterion(variance, _zeroth_moment)
+
+
+def gain_ratio(gain: float, branch_sizes: Array) -> float:
+    """The gain for each bit that the split itself takes to state."""
+    return gain / entropy(branch_sizes)
+
+
+def chi_squared(counts: Any) -> tuple[float, float]:
+    """Pearson's χ² and its p-value, for a (branches, classes) table of counts."""
+    from scipy.special import chdtrc
+
+    counts = np.asarray(counts, dtype=float)
+    counts = counts[np.ix_(counts.any(axis=1), counts.any(axis=0))]
+    expected = np.outer(counts.sum(axis=1), counts.sum(axis=0)) / counts.sum()
+    statistic = np.sum((counts - expected) ** 2 / expected)
+    freedom = (counts.shape[0] - 1) * (counts.shape[1] - 1)
+    return statistic, chdtrc(freedom, statistic) if freedom else 1.0
