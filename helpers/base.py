@@ -1,11 +1,11 @@
 """What all estimators share: scikit-learn's protocol, without needing scikit-learn."""
 
 import inspect
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from helpers.checks import Array, as_labels, as_matrix, column_names
+from helpers.checks import Array, as_array, as_labels, as_matrix, column_names
 from helpers.metrics import accuracy, r_squared
 
 
@@ -21,6 +21,8 @@ class Estimator:
     """`__init__` only stores its parameters; `fit` checks them and sets the values ending in _."""
 
     n_features_in_: int
+    _input_tags: ClassVar[dict[str, bool]] = {}  # what scikit-learn should know about X
+    _multi_class: ClassVar[bool] = True
 
     def fit(self, X: Any, y: Any) -> Self:
         raise NotImplementedError
@@ -46,11 +48,15 @@ class Estimator:
         return f"{type(self).__name__}({', '.join(params)})"
 
     def __sklearn_tags__(self) -> Any:
-        from sklearn.utils import ClassifierTags, RegressorTags, Tags, TargetTags
+        from sklearn.utils import ClassifierTags, InputTags, RegressorTags, Tags, TargetTags
 
         tags = Tags(estimator_type=None, target_tags=TargetTags(required=True))
+        tags.input_tags = InputTags(**self._input_tags)
         if isinstance(self, Classifier):
-            tags.estimator_type, tags.classifier_tags = "classifier", ClassifierTags()
+            tags.estimator_type, tags.classifier_tags = (
+                "classifier",
+                ClassifierTags(multi_class=self._multi_class),
+            )
         else:
             tags.estimator_type, tags.regressor_tags = "regressor", RegressorTags()
         return tags
@@ -76,13 +82,13 @@ class Estimator:
             if sorted(map(str, names)) != sorted(map(str, set(self._columns))):
                 raise ValueError(f"X has columns {names}, but fit saw {self._columns}. Pass those.")
             X = X[self._columns]
-        table = self._read(X)
-        if (d := table[:1].size) != self.n_features_in_:
+        shape = X.shape if hasattr(X, "shape") else as_array(X, "X").shape
+        if len(shape) == 2 and shape[1] != self.n_features_in_:
             raise ValueError(
-                f"X has {d} features, but {type(self).__name__} is expecting "
+                f"X has {shape[1]} features, but {type(self).__name__} is expecting "
                 f"{self.n_features_in_} features as input. Pass the columns that fit saw."
             )
-        return table
+        return self._read(X)
 
 
 class Classifier(Estimator):

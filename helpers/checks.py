@@ -2,6 +2,7 @@
 
 import reprlib
 from collections.abc import Sequence
+from datetime import date
 from numbers import Integral, Real
 from typing import Any
 
@@ -65,7 +66,9 @@ def as_column(values: Any, name: str, rows: int | None = None) -> Array:
     if column.ndim == 2 and column.shape[1] == 1:
         column = column[:, 0]
     if column.ndim != 1 or column.size == 0:
-        raise ValueError(f"{name} must be one non-empty column, not of shape {column.shape}.")
+        raise ValueError(
+            f"{name} should be a 1d array: one non-empty column, not of shape {column.shape}."
+        )
     if rows is not None and len(column) != rows:
         raise ValueError(f"{name} has {len(column)} values for {rows} rows. Give one for each row.")
     return column
@@ -93,7 +96,9 @@ def as_labels(y: Any, name: str = "y", rows: int | None = None) -> Array:
             raise ValueError(f"{name} mixes text and numbers. Write all labels in one way.")
         labels = np.asarray(items)
     if labels.dtype.kind == "f" and (as_vector(labels, name) % 1).any():
-        raise ValueError(f"{name} is continuous, not class labels. Use a regression model.")
+        raise ValueError(
+            f"{name} is continuous, not class labels. Use a regression model, or a threshold."
+        )
     return labels
 
 
@@ -170,4 +175,8 @@ def _first_fault(column: Array) -> str:
         return f"row {row}, holds the text {str(value)!r}. Correct it, or code text with one_hot."
     if isinstance(value, Real) and not isinstance(value, np.timedelta64):
         return f"row {row}, is infinite or beyond ±{LARGEST:g}. Drop that row or rescale."
+    if isinstance(value, complex):
+        return f"row {row}, holds {value}. Complex data not supported: take the real part."
+    if isinstance(value, date | np.datetime64):
+        return f"row {row}, holds {value}. Use a number, such as (t - t.min()).dt.total_seconds()."
     return f"row {row}, holds {value}, which is not a real number. Convert it to one."

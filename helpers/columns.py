@@ -68,7 +68,6 @@ class Coding:
 
     def encode(self, X: Any) -> Array:
         columns = raw_columns(X)
-        self._check_width(len(columns))
         table = np.empty((len(columns[0]), len(columns)), order="F")
         for j, (column, categories) in enumerate(zip(columns, self.categories, strict=True)):
             values = self._clean(column, j)
@@ -85,10 +84,6 @@ class Coding:
             else:
                 table[:, j] = values if categories is None else _positions(values, categories)
         return table
-
-    def _check_width(self, d: int) -> None:
-        if d != len(self.categories):
-            raise ValueError(f"X has {d} features, but fit saw {len(self.categories)}. Pass those.")
 
     def _clean(self, column: Any, j: int) -> Array | list[Any]:
         """A column as floats with NaN in the gaps, or as a list if it is text."""
@@ -128,9 +123,7 @@ class NumberCoding(Coding):
         self.names, self.categories = column_names(X), [None] * as_table(X).shape[1]
 
     def encode(self, X: Any) -> Array:
-        table = np.asfortranarray(as_matrix(X))
-        self._check_width(table.shape[1])
-        return table
+        return np.asfortranarray(as_matrix(X))
 
 
 def _is_gap(value: Any) -> bool:

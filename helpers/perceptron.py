@@ -111,6 +111,8 @@ class Perceptron(Classifier):
     `shuffle`. With `pocket` it keeps the weights that made fewest mistakes, not the last.
     """
 
+    _multi_class = False
+
     def __init__(
         self,
         eta: float = 1.0,
@@ -237,8 +239,8 @@ def _two_classes(X: Any, y: Any) -> tuple[Array, Array, Array]:
     classes, codes = encode_labels(y, len(table))
     if len(classes) != 2:
         raise ValueError(
-            f"y has {len(classes)} class(es), but a perceptron separates exactly two. "
-            "Keep two, or set one class against the rest."
+            f"y has {len(classes)} class(es), not exactly two. "
+            "Only binary classification is supported. Keep two, or set one against the rest."
         )
     return table, classes, 2.0 * codes - 1
 

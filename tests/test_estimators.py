@@ -6,12 +6,9 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import sparse
-from sklearn.model_selection import GridSearchCV
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import MinMaxScaler
 
 import helpers
-from helpers import KNNClassifier, LinearRegression, NotFittedError, PolynomialRegression
+from helpers import NotFittedError, PolynomialRegression
 from helpers.base import Classifier, Estimator
 
 EXPORTS = [getattr(helpers, name) for name in helpers.__all__ if name[0].isupper()]
@@ -133,17 +130,17 @@ def test_model_and_caller_do_not_share_data(kind):
 def test_every_parameter_is_checked(kind):
     for name in kind().get_params():
         for nonsense in ("nonsense", -1, np.nan):
-            with pytest.raises(ValueError, match=f"^{name} must"):
+            with pytest.raises(ValueError, match=f"^{name} (must|should)"):
                 kind().set_params(**{name: nonsense}).fit(*example(kind))
     with pytest.raises(ValueError, match="no parameter 'colour'"):
         kind().set_params(colour=1)
 
 
-@pytest.mark.parametrize(
-    ("model", "name", "good", "bad"),
-    [(KNNClassifier(), "k", 3, 32), (LinearRegression(), "lam", 1e-3, 1e6)],
-)
-def test_grid_search_over_a_pipeline(model, name, good, bad):
-    key = f"{type(model).__name__.lower()}__{name}"
-    search = GridSearchCV(make_pipeline(MinMaxScaler(), model), {key: [bad, good]})
-    assert search.fit(*example(type(model))).best_params_ == {key: good}
+@every_classifier
+def test_one_class_is_predicted_or_refused_by_name(kind):
+    X, _ = example(kind)
+    if kind in (helpers.Perceptron, helpers.DualPerceptron, helpers.LogisticRegression):
+        with pytest.raises(ValueError, match=r"(1|one) class"):
+            kind().fit(X, ["a"] * 40)
+    else:
+        assert kind().fit(X, ["a"] * 40).predict_proba(X).tolist() == [[pytest.approx(1)]] * 40

@@ -113,6 +113,20 @@ def test_units_timestamps_and_redundant_columns(classes):
     )
 
 
+@pytest.mark.parametrize("outlier", [1e4, 999_999_999, 1e12])
+@pytest.mark.parametrize("lam", [0, 1])
+def test_a_far_outlier_on_its_own_side_changes_nothing(outlier, lam):
+    X, y = overlapping(0, 2)
+    expected = reference(lam).fit(X, y).coef_[0]
+    X, y = np.vstack([X, [outlier, 0, 0]]), np.r_[y, expected[0] > 0]
+    np.testing.assert_allclose(LogisticRegression(lam).fit(X, y).coef_, expected, rtol=1e-6)
+
+
+def test_one_huge_outcome_does_not_loosen_the_constraint():
+    outcomes = [1, 2, 3, 1e9]
+    assert logistic.max_entropy(outcomes, 1.5)[0] @ outcomes == pytest.approx(1.5)
+
+
 def test_penalties_on_raw_real_data_and_on_more_columns_than_rows():
     cancer = datasets.load("breast_cancer")
     for X, y in [
@@ -177,6 +191,9 @@ def test_maxent_with_unequal_feature_counts_is_logistic_regression(solver):
 def test_maxent_refusals():
     with pytest.raises(ValueError, match="never negative"):
         MaxEnt(features=[lambda x, y: -y], solver="iis").fit([[0], [0]], [0, 1])
+    with pytest.raises(ValueError, match="Subtract the offset"):
+        times = 1.7e9 + np.arange(4)[:, None]
+        MaxEnt(features=[lambda x, y: y, lambda x, y: y * x[0]]).fit(times, [0, 1, 0, 1])
     with pytest.raises(ValueError, match="limit is 2,000"):
         MaxEnt().fit(np.arange(1500)[:, None], np.arange(1500) % 2)
 

@@ -181,6 +181,8 @@ def test_many_gaps_do_not_blow_the_tree_up():
     X, y, _ = noisy(0, 600)
     X[np.random.default_rng(0).random(X.shape) < 0.5] = np.nan
     assert CARTClassifier().fit(X, y).n_leaves_ <= 600
+    birds = datasets.load("penguins")  # two have no measurements, and so reach every node
+    assert CARTClassifier().fit(birds.filter(regex="_mm|_g"), birds.species).n_leaves_ < 25
 
 
 def test_a_tree_1200_levels_deep():

@@ -178,7 +178,7 @@ def test_watermelon_pruning():
 
 def test_watermelon_with_gaps():
     X, y = table("watermelon_2_0_alpha", "ripe")
-    model = ID3(min_leaf=0).fit(X, y)
+    model = ID3().fit(X, y)
     color = ID3().fit(X[["color"]], y).tree_.nodes[0].split
     rho = color.sizes.sum() / 17
     found = {f"gain {c}": g for c, g in model.gains(X, y).gain.items()}
@@ -197,7 +197,7 @@ def test_watermelon_with_gaps():
         found[f"texture={name}: class weights"] = dict(
             zip(model.classes_, node.weight * node.value, strict=True)
         )
-        found[f"texture={name}: weighted gains"] = model.gains(X, y, number).gain.to_dict()
+        found[f"texture={name}: weighted gains"] = model.gains(X, y, number, False).gain.to_dict()
     assert_example("watermelon_2_alpha", found)
 
 

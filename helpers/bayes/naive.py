@@ -4,7 +4,7 @@ A *factor* models some of the columns. Its `log_likelihood` is ln p(those column
 shape (classes, rows).
 """
 
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -145,6 +145,8 @@ class NaiveBayes(ScoringClassifier):
 class CategoricalNB(NaiveBayes):
     """Every column is categorical, whole numbers included."""
 
+    _input_tags: ClassVar = {"allow_nan": True, "string": True, "categorical": True}
+
     def __init__(self, alpha: float = 1.0, prior_alpha: float = 0.0) -> None:
         super().__init__(alpha, prior_alpha)
 
@@ -167,6 +169,8 @@ class GaussianNB(NaiveBayes):
 
 class PoissonNB(NaiveBayes):
     """Every column is a count, with a Poisson distribution within each class."""
+
+    _input_tags: ClassVar = {"positive_only": True, "categorical": True}  # that is, whole numbers
 
     def __init__(self) -> None:
         super().__init__()

@@ -31,7 +31,11 @@ def source(function: Callable[..., Any]) -> str:
 def show(*functions: Callable[..., Any]) -> None:
     """Print functions from `helpers` as highlighted code: the very lines that run."""
     code = "\n\n\n".join(map(source, functions))
-    display({"text/markdown": f"````python\n{code}\n````"}, raw=True)
+    markdown(f"````python\n{code}\n````")
+
+
+def markdown(text: str) -> None:
+    display({"text/markdown": text}, raw=True)
 
 
 def full_draw(figure: Figure) -> Array:

@@ -63,3 +63,17 @@ class Functions:
         pairs = ((x, y) for y in self.classes.tolist() for x in map(tuple, rows))
         values = [[function(x, y) for function in self.functions] for x, y in pairs]
         return sparse.csr_array(as_matrix(values, "The table of feature values"))
+
+    def check_resolvable(self, F: Any, lam: float) -> None:
+        """Refuse features that differ, but by too little for a Hessian in floats to see."""
+        by_class = F.toarray().reshape(len(self.classes), -1, F.shape[1])
+        centred = (by_class - by_class.mean(axis=0)).reshape(F.shape)
+        stacked = np.vstack([centred, np.sqrt(lam) * np.eye(F.shape[1])])
+        spreads = np.linalg.svd(
+            stacked / np.linalg.norm(stacked, axis=0).clip(1e-300), compute_uv=False
+        )
+        if np.any((spreads > 1e-13) & (spreads < 1e-5)):
+            raise ValueError(
+                "Some features are nearly multiples of each other, as when one is a timestamp and "
+                "another a constant. Subtract the offset inside the feature function."
+            )

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 
@@ -20,7 +20,7 @@ from helpers.features import one_hot
 from helpers.logistic.features import Functions, Indicators
 from helpers.logistic.losses import log_partition
 from helpers.logistic.training import Training, check_size
-from helpers.optimize import bfgs
+from helpers.optimize import bfgs, newton
 
 
 class MaxEntDual:
@@ -89,18 +89,17 @@ def max_entropy(features: Any, expectations: Any) -> tuple[Array, Array]:
     """
     from scipy import sparse
 
-    F = as_matrix(features, "features").T
-    targets = as_vector(expectations, "expectations", rows=F.shape[1])
-    centre = F.mean(axis=0)  # shifting a feature and its target together changes nothing
-    dual = MaxEntDual(
-        sparse.csr_array(F - centre), len(F), targets - centre, np.zeros(len(targets))
-    )
-    for w in Training(dual, 1, may_separate=False).follow(bfgs(dual, np.zeros(dual.size), 1000)):
+    F = as_matrix([features] if np.ndim(features) == 1 else features, "features").T
+    F = F - as_vector(np.atleast_1d(expectations), "expectations", rows=F.shape[1])  # targets: 0
+    zeros, finest = np.zeros(F.shape[1]), np.where(F != 0, np.abs(F), np.inf).min(axis=0)
+    dual = MaxEntDual(sparse.csr_array(F), len(F), zeros, zeros)
+    for w in newton(dual, zeros, steps=300):
+        p = dual.probabilities(w)
+        if np.all(np.abs(p @ F) <= 1e-11 * np.maximum(p @ np.abs(F), finest)):
+            return p, w
         if dual.value(w) < -1e-9:  # the dual never falls below the entropy of a solution
             break
-    if np.any(np.abs(dual.gradient(w)) > 1e-6 * np.ptp(F, axis=0) + 1e-14 * np.abs(centre)):
-        raise ValueError("No distribution has these expectations. Check them against the features.")
-    return dual.probabilities(w), w
+    raise ValueError("No distribution has these expectations. Check them against the features.")
 
 
 class MaxEnt(ScoringClassifier):
@@ -109,6 +108,8 @@ class MaxEnt(ScoringClassifier):
     `features` is a list of functions f(x, y) of a row (a tuple) and a label. Without it, columns are
     categorical: each (column, value, class) is a feature, and so, unpenalised, is each class alone.
     """
+
+    _input_tags: ClassVar = {"allow_nan": True, "string": True, "categorical": True}
 
     def __init__(
         self,
@@ -151,6 +152,8 @@ class MaxEnt(ScoringClassifier):
         )
         check_size(len(features.names))
         F = features.matrix(features.read(X))
+        if isinstance(features, Functions):
+            features.check_resolvable(F, lam)
         observed = (labels == np.arange(len(classes))[:, None]).ravel() @ F
         dual = MaxEntDual(F, len(classes), observed, lam * features.penalised)
         iterates = (

@@ -67,17 +67,18 @@ class _Problem:
         )
         check_size(copies * min(n, self.table.shape[1] + 1))
 
-        self.centre, self.axes = whitening(self.table, lam / kind.curvature)
+        self.centre, self.axes = whitening(_rein_in(self.table), lam / kind.curvature)
         Z = np.ones((len(self.axes) + 1, n))
         np.matmul(self.axes, (self.table - self.centre).T, out=Z[1:])
         penalty = np.zeros((len(Z), len(Z)))
         penalty[1:, 1:] = lam * self.axes @ self.axes.T
         loss = kind(Z.T, labels, penalty)
-        self.training, start = Training(loss, n, may_separate=lam == 0), np.zeros(loss.size)
-        if model.solver == "gd":  # after whitening, no curvature exceeds n × kind.curvature
-            self.iterates = optimize.gradient_descent(
-                loss.gradient, start, 1 / (n * kind.curvature), steps
-            )
+        # In these coordinates the plain length of the gradient is a fair measure of progress.
+        self.training = Training(loss, n, lam == 0, np.eye(loss.size) / (n * kind.curvature))
+        start = np.zeros(loss.size)
+        if model.solver == "gd":
+            steepest = np.linalg.eigvalsh(kind.curvature * Z @ Z.T + penalty)[-1]
+            self.iterates = optimize.gradient_descent(loss.gradient, start, 1 / steepest, steps)
         else:
             self.iterates = getattr(optimize, model.solver)(loss, start, steps)
 
@@ -87,3 +88,20 @@ class _Problem:
             w = w - w.mean(axis=0)
         coef = w[..., 1:] @ self.axes
         return coef, w[..., 0] - coef @ self.centre
+
+
+def _rein_in(X: Array) -> Array:
+    """X with its far outliers pulled in, so that one of them cannot set the scale for all rows."""
+    sample = np.sort(X[:: 1 + len(X) // 200], axis=0)
+    middle = sample[len(sample) // 2]
+    gaps = np.sort(np.abs(sample - middle), axis=0)
+    varied = np.count_nonzero(gaps, axis=0)
+    typical = gaps[-1 - varied // 2, np.arange(X.shape[1])]  # the median of those above 0
+    reach = 1000 * np.where(typical > 0, typical, np.inf)
+    if not (beyond := (X > middle + reach) | (X < middle - reach)).any():
+        return X
+    if (far := beyond.any(axis=1)).all():
+        return X
+    centre, X = X[~far].mean(axis=0), X.copy()
+    X[far] = centre + (X[far] - centre) / (np.abs(X[far] - middle) / reach).max(axis=1)[:, None]
+    return X

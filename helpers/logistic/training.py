@@ -35,9 +35,13 @@ def check_size(weights: int) -> None:
 class Training:
     """Passes on a solver's iterates until the gradient has vanished."""
 
-    def __init__(self, loss: Likelihood, rows: int, may_separate: bool) -> None:
+    def __init__(
+        self, loss: Likelihood, rows: int, may_separate: bool, metric: Array | None = None
+    ) -> None:
         self.loss, self.rows, self.may_separate = loss, rows, may_separate
-        self.metric = pseudo_inverse(loss.hessian(np.zeros(loss.size)))
+        self.metric = (
+            pseudo_inverse(loss.hessian(np.zeros(loss.size))) if metric is None else metric
+        )
 
     def slope(self, w: Array) -> float:
         """The length of the gradient, on a scale that does not depend on the features' units."""
@@ -45,10 +49,12 @@ class Training:
         return np.sqrt(self.rows * abs(gradient @ self.metric @ gradient))
 
     def follow(self, iterates: Iterator[Array]) -> Iterator[Array]:
+        best, idle = np.full(2, np.inf), 0
         for w in iterates:
             yield w
-            value = self.loss.value(w)
-            if self.slope(w) <= 1e-9 * value + 1e-13 or (self.may_separate and value < 0.01):
+            value, slope = now = self.loss.value(w), self.slope(w)
+            best, idle = np.minimum(best, now), 0 if np.any(now < best) else idle + 1
+            if slope <= 1e-9 * value + 1e-13 or (self.may_separate and value < 0.01) or idle == 20:
                 return
 
     def finish(self, iterates: Iterator[Array]) -> tuple[Array, int, str | None]:
@@ -63,6 +69,7 @@ class Training:
         if self.may_separate:
             # At a true minimum Newton's step is nil. On an endless slope it still moves the log-odds.
             step = pseudo_inverse(self.loss.hessian(w)) @ self.loss.gradient(w)
-            if np.ptp(self.loss.scores(step), axis=1).max() > 0.3:
+            moves = np.ptp(self.loss.scores(step), axis=1)
+            if np.any(moves > 0.3 + 1e-4 * np.ptp(self.loss.scores(w), axis=1)):
                 return w, steps, NO_MLE.format(" in part")
         return w, steps, None

@@ -125,7 +125,7 @@ class Grower:
         """Whether to split this node, and how."""
         if node.weight == 0:
             return "empty", None
-        if node.impurity == 0:
+        if node.impurity == 0 or self.is_nearly_pure(node):
             return "pure", None
         if reason := self.limits.stop_before(node):
             return reason, None
@@ -134,6 +134,10 @@ class Grower:
             return "nothing to split on", None
         split = self.method.choose(candidates, 1e-12 * node.impurity)
         return self.limits.stop_after(split, node.weight / len(sample.X)) or "split", split
+
+    def is_nearly_pure(self, node: Node) -> bool:
+        """Rows with gaps leave fractions of themselves everywhere. Less than one row is no matter."""
+        return self.n_classes > 0 and node.weight * (1 - node.value.max()) < 1 - 1e-6
 
     def node(self, sample: Sample, parent: Node | None, parent_number: int | None) -> Node:
         """A leaf for these rows. With no rows, it takes its parent's answer."""

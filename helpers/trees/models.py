@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from copy import copy
+from dataclasses import replace
 from math import log2
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
@@ -29,6 +30,7 @@ class DecisionTree(Estimator):
     """
 
     method: ClassVar[Method]
+    _input_tags: ClassVar = {"allow_nan": True, "string": True}
 
     coding_: Coding
     tree_: Tree
@@ -53,6 +55,8 @@ class DecisionTree(Estimator):
 
     def steps(self, X: Any, y: Any, validation: tuple[Any, Any] | None = None) -> Iterator[Step]:
         """Fit the model, telling what becomes of each node."""
+        if validation is not None and not (isinstance(validation, tuple) and len(validation) == 2):
+            raise ValueError("validation must be a pair, (X_val, y_val).")
         new = copy(self)  # so that a fit that fails leaves this model whole
         new.coding_, new.tree_ = Coding(X), Tree([])
         table = new.coding_.encode(X)
@@ -89,13 +93,19 @@ class DecisionTree(Estimator):
     def wording(self) -> Wording:
         return Wording(self._tree(), self.coding_, getattr(self, "classes_", None))
 
-    def gains(self, X: Any, y: Any, node: int = 0) -> "pd.DataFrame":
-        """The best split of each column at a node, given the training rows. The root is node 0."""
+    def gains(self, X: Any, y: Any, node: int = 0, limited: bool = True) -> "pd.DataFrame":
+        """The best split of each column at a node, given the training rows. The root is node 0.
+
+        Unless `limited`, splits that `min_leaf` forbids are considered too.
+        """
         import pandas as pd
 
         words, sample = self.wording(), self._sample_at(X, y, node)
-        rows = {}
-        for split in self._grower.candidates(self.tree_.nodes[node], sample):
+        grower, rows = (
+            self._grower if limited else replace(self._grower, limits=Limits(min_leaf=0)),
+            {},
+        )
+        for split in grower.candidates(self.tree_.nodes[node], sample):
             two_way = split.between or not self.method.multiway
             how = words.branch(split, 0) if two_way else f"{len(split.sizes)} ways"
             rows[words.column(split)] = how, split.gain, entropy(split.sizes), split.ratio
@@ -154,7 +164,8 @@ class DecisionTree(Estimator):
         params = self.get_params()
         for name, value in params.items():
             if name != "max_depth":
-                check_number(name, value, 0, 1 if name in ("purity", "significance") else np.inf)
+                most = 1 if name in ("purity", "significance") else np.inf
+                check_number(name, value, 1 if name == "min_leaf" else 0, most)
             elif value is not None:
                 check_integer(name, value, 0)
         return Limits(**params)

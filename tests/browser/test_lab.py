@@ -14,18 +14,6 @@ expect = sync_api.expect
 expect.set_options(timeout=30_000)
 
 
-@pytest.fixture(scope="module")
-def served():
-    with lab.server() as served:
-        yield served
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    with lab.browser() as chromium:
-        yield chromium
-
-
 def assert_no_errors(tab):
     page = tab.page
     faults = "mjx-merror, [data-mime-type='application/vnd.jupyter.stderr'], .jupyter-widgets pre"

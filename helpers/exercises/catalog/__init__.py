@@ -1,0 +1,24 @@
+"""The chapters' checked exercises. Each is made when it is first needed, as some run experiments."""
+
+from collections.abc import Callable
+from functools import cache
+
+from helpers.exercises.catalog import (
+    bayes,
+    estimation,
+    logistic,
+    neighbors,
+    perceptron,
+    regression,
+    trees,
+)
+from helpers.exercises.marking import Calculation, Function
+
+CHAPTERS = [perceptron, neighbors, bayes, regression, estimation, trees, logistic]
+
+# In every chapter, exercise 1 is a derivation, whose solution is folded into the notebook.
+EXERCISES: dict[str, Callable[[], Calculation | Function]] = {
+    f"{chapter}.{number}": cache(getattr(module, kind))
+    for chapter, module in enumerate(CHAPTERS, start=1)
+    for number, kind in enumerate(["by_hand", "write", "experiment", "find_the_error"], start=2)
+}

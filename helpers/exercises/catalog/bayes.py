@@ -1,0 +1,98 @@
+"""Exercises for chapter 3."""
+
+from typing import Any
+
+import numpy as np
+
+import helpers as h
+from helpers.base import softmax
+from helpers.checks import Array
+from helpers.exercises.marking import Calculation, Function
+
+
+def by_hand() -> Calculation:
+    posterior = softmax(np.log([[0.99 * 0.1, 0.01 * 0.9]]))[0]
+    return Calculation(
+        {"the posterior": posterior[1], "the least cost": posterior[0] / posterior[1]},
+        r"The products are $0.01 \cdot 0.9 = 0.009$ and $0.99 \cdot 0.1 = 0.099$, so the posterior "
+        r"is $0.009/0.108 = 1/12$. Treating is better when $a/12 > 11/12$, that is, when $a > 11$.",
+        [
+            "Multiply each likelihood by its prior.",
+            "Compare $a\\,P(1 \\mid x)$ with $P(0 \\mid x)$.",
+        ],
+        {
+            "This is the likelihood; the prior is missing.": [0.9, 1 / 9],
+            "That is the product of prior and likelihood. Divide by the total of both.": [
+                0.009,
+                11,
+            ],
+            "The cost must beat the odds against the illness, which are 11 to 1.": [1 / 12, 12],
+        },
+    )
+
+
+def write() -> Function:
+    def best_action(posterior: Array, loss: Array) -> Any:
+        return np.argmin(loss @ posterior)
+
+    rng = np.random.default_rng(0)
+    cases = [(np.array([0.9, 0.1]), np.array([[0, 20], [1, 0]]))]
+    for K in sorted([2, 3, 4] * 6):
+        cases.append(
+            (rng.multinomial(64, rng.dirichlet(np.ones(K))) / 64, rng.integers(0, 20, (K, K)))
+        )
+    return Function(
+        best_action,
+        lambda posterior, loss: h.min_risk_decision([posterior], loss)[0],
+        cases,
+        "Each row of `loss`, averaged over the posterior, is that action's conditional risk.",
+        [
+            "Work out the conditional risk of every action.",
+            "It is one matrix product and an `argmin`.",
+        ],
+        {
+            "That is the most probable class; the losses are unused.": lambda p, L: p.argmax(),
+            "The loss matrix is transposed: its rows are the actions.": lambda p, L: (
+                p @ L
+            ).argmin(),
+            "That is the action with the largest risk.": lambda p, L: (L @ p).argmax(),
+            "That is the risk. Return the action's number.": lambda p, L: (L @ p).min(),
+        },
+    )
+
+
+def experiment() -> Calculation:
+    iris = h.datasets.load("iris")
+    X, query = iris[["sepal_width_cm"]].to_numpy(), [[3.4]]
+    once, ten = (
+        h.GaussianNB()
+        .fit(np.tile(X, copies), iris.species)
+        .predict_proba(np.tile(query, copies))[0, 0]
+        for copies in (1, 10)
+    )
+    return Calculation(
+        {"the posterior with one copy": once, "the posterior with ten": ten},
+        f"It rises from {once:.3f} to {ten:.4f}, with no new information. Naive Bayes counts each "
+        "copy as a separate witness, so the likelihood ratio is raised to the tenth power.",
+        ["`np.tile(X, 10)` repeats the column.", "Repeat the query too, and read column 0."],
+        {"That is what `LDA` or `QDA` would do, since they allow for correlation.": [once, once]},
+    )
+
+
+def find_the_error() -> Function:
+    def smoothed(counts: Array, alpha: float) -> Any:
+        return (counts + alpha) / (counts.sum() + len(counts) * alpha)
+
+    small = [([1, 0], 1), ([2, 0, 1], 1), ([2, 0, 1], 0.5), ([5, 1, 0, 3], 2)]
+    return Function(
+        smoothed,
+        h.estimation.categorical_mle,
+        [(np.array(counts), alpha) for counts, alpha in small],
+        "Every value gets $\\alpha$, so the total grows by $\\alpha$ times the number of values.",
+        ["Do the probabilities add up to 1?", "How many pseudo-counts are added in all?"],
+        {
+            "The feature may have more than two values.": lambda n, a: (n + a) / (n.sum() + 2 * a),
+            "That holds only when $\\alpha = 1$.": lambda n, a: (n + a) / (n.sum() + len(n)),
+        },
+        given=lambda n, a: (n + a) / (n.sum() + a),
+    )

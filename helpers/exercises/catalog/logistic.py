@@ -1,0 +1,106 @@
+"""Exercises for chapter 7."""
+
+from typing import Any
+
+import numpy as np
+
+import helpers as h
+from helpers.base import softmax
+from helpers.checks import Array
+from helpers.exercises.marking import Calculation, Function
+from helpers.logistic import BinaryLoss, sigmoid
+
+
+def by_hand() -> Calculation:
+    loss = BinaryLoss(np.array([[1, -1], [1, 1], [1, 2]]), np.array([0, 1, 1]), np.zeros((2, 2)))
+    b, w = step = -loss.gradient(np.zeros(2))
+    return Calculation(
+        {"b": b, "w": w},
+        r"At zero every $p_i = \frac12$, so the errors $p_i - y_i$ are $\frac12, -\frac12, -\frac12$. "
+        r"They add up to $-\frac12$, and weighted by $x$ to $-2$. So $b = \frac12$ and $w = 2$.",
+        [
+            "At the start, every probability is one half.",
+            r"The gradient is $\sum_i(p_i - y_i)(1, x_i)$.",
+        ],
+        {
+            "That is the gradient. Step against it.": -step,
+            "$E$ is a sum over the rows, not a mean.": step / 3,
+            "The prediction at zero is $\\sigma(0) = 1/2$, not 0.": [2, 3],
+        },
+    )
+
+
+def write() -> Function:
+    def probabilities(scores: Array) -> Any:
+        weights = np.exp(scores - scores.max())
+        return weights / weights.sum()
+
+    return Function(
+        probabilities,
+        lambda scores: softmax(scores[None])[0],
+        [
+            (np.array(scores),)
+            for scores in ([0.0, 0], [0.0, 1], [1.0, -2, 3], [1000.0, 1001], [-900.0, -901])
+        ],
+        "Subtracting the largest score cancels in the ratio, and keeps every exponential at most 1.",
+        [
+            "Exponentiate, then divide by the total.",
+            "What is `np.exp(1000)`? Shift the scores first.",
+        ],
+        {
+            "The formula is right, but the exponentials overflow.": lambda s: (
+                np.exp(s) / np.exp(s).sum()
+            ),
+            "Separate sigmoids do not add up to 1.": sigmoid,
+        },
+    )
+
+
+def experiment() -> Calculation:
+    cancer = h.datasets.load("breast_cancer")
+    X, y = cancer[["mean_radius"]], cancer.diagnosis == "malignant"
+    p = h.LogisticRegression().fit(X, y).predict_proba(X)[:, 1]
+    precision, recall, _ = h.precision_recall_f1(y, p > y.mean())
+    return Calculation(
+        {"precision": precision, "recall": recall},
+        f"The threshold is `malignant.mean()`, {y.mean():.3f}. With `p = curve.predict_proba(radius)"
+        f"[:, 1]`, `h.precision_recall_f1(malignant, p > malignant.mean())` gives {precision:.3f} and "
+        f"{recall:.3f}. The lower threshold finds more tumours, at the price of more false alarms.",
+        [
+            "The threshold on $p$ is the share of positive rows.",
+            "`h.precision_recall_f1` takes the truth first.",
+        ],
+        {
+            "That is for the threshold of one half.": h.precision_recall_f1(y, p > 0.5)[:2],
+            "The two are the other way round. The truth comes first.": [recall, precision],
+            "$m^+/m^-$ is a threshold on the odds, not on $p$.": h.precision_recall_f1(
+                y, p > y.sum() / (~y).sum()
+            )[:2],
+        },
+    )
+
+
+def find_the_error() -> Function:
+    def gradient(X: Array, signs: Array, w: Array) -> Any:
+        return X.T @ (sigmoid(X @ w) - (signs + 1) / 2)
+
+    def truth(X: Array, signs: Array, w: Array) -> Array:
+        return BinaryLoss(X, signs > 0, np.zeros((len(w), len(w)))).gradient(w)
+
+    small = [
+        ([[1]], [1], [0]),
+        ([[1]], [-1], [0]),
+        ([[1, 2], [1, -1], [1, 0]], [1, -1, -1], [0.5, -1]),
+    ]
+    return Function(
+        gradient,
+        truth,
+        [tuple(map(np.array, case)) for case in small],
+        "In $p - y$ the label must be 0 or 1. With $-1$, a negative row's error never falls below 1.",
+        [
+            "What is a negative row's error when it is predicted perfectly?",
+            "Turn the signs into 0 and 1.",
+        ],
+        {"That is minus the gradient.": lambda *case: -truth(*case)},
+        given=lambda X, signs, w: X.T @ (sigmoid(X @ w) - signs),
+    )

@@ -1,0 +1,103 @@
+"""Exercises for chapter 2."""
+
+from typing import Any
+
+import numpy as np
+
+import helpers as h
+from helpers.checks import Array
+from helpers.exercises.marking import Calculation, Function
+from helpers.neighbors import mahalanobis_distance
+
+
+def by_hand() -> Calculation:
+    tree = h.KDTree([[1, 5], [2, 2], [4, 8], [6, 1], [8, 6]], leaf_size=1)
+    moves = list(tree.steps([4.5, 2.5]))
+    order = ["ABCDE"[move.node.rows[0]] for move in moves if move.action == "measure"]
+    return Calculation(
+        {"the letters in order": order},
+        "The root is C. Its left child is A, the upper of two on $x_2$, with B below it. Its right "
+        "child is E, with D below it. The query goes right and then left, and measures D at 2.12, "
+        "then E and C on the way up. The root's cut is only 0.5 away, so it crosses, goes down past "
+        "A to measure B at 2.55, and then measures A. The order is D, E, C, B, A.",
+        ["The root is C, and its children are A and E.", "After C, compare the radius with 0.5."],
+        {
+            "The ball reaches the root's cut, so the other side must be searched.": order[:3],
+            "A node is measured on the way back up, not on the way down.": list("CEDAB"),
+            "On the far side too, go down first and measure on the way up.": list("DECAB"),
+        },
+    )
+
+
+def write() -> Function:
+    def vote(X: Array, y: Array, query: Array, k: int) -> Any:
+        distances = np.linalg.norm(X - query, axis=1)
+        nearest = np.argsort(distances, kind="stable")[:k]
+        return np.bincount(y[nearest]).argmax()
+
+    def by(X: Array, y: Array, query: Array, k: int, p: float = 2) -> Any:
+        return h.KNNClassifier(k, p).fit(X, y).predict([query])[0]
+
+    rng = np.random.default_rng(0)
+    cases = [(np.array([[0], [3]]), np.array([1, 0]), np.array([1]), k) for k in (1, 2)]
+    for n in list(range(3, 13)) * 4:
+        X, y = rng.integers(-9, 10, (n, 2)), rng.integers(0, 3, n)
+        cases.append((X, y, rng.integers(-3, 4, 2), min(n, int(rng.integers(1, 6)))))
+    return Function(
+        vote,
+        by,
+        sorted(cases, key=lambda case: case[0].size),
+        "A stable sort keeps the earlier of two equally distant rows, and `argmax` takes the first.",
+        ["`np.argsort` gives the rows in order of distance.", "`np.bincount` counts the labels."],
+        {
+            "Only the nearest row is voting.": lambda X, y, query, k: by(X, y, query, 1),
+            "That is the Manhattan distance.": lambda X, y, query, k: by(X, y, query, k, 1),
+            "A tied vote should go to the smaller label.": lambda X, y, q, k: -by(X, -y, q, k),
+        },
+    )
+
+
+def experiment() -> Calculation:
+    birds = h.datasets.load("penguins").dropna()
+    X = birds[["flipper_length_mm", "bill_length_mm", "body_mass_g"]]
+    models = [h.KNNClassifier(5).fit(rows, birds.species) for rows in (X, h.standardize(X))]
+    raw, scaled = (model.leave_one_out_errors()[5] for model in models)
+    training = [
+        1 - m.score(rows, birds.species)
+        for m, rows in zip(models, (X, h.standardize(X)), strict=True)
+    ]
+    return Calculation(
+        {"the raw error": raw, "the standardised error": scaled},
+        f"`KNNClassifier(5).fit(rows, birds.species).leave_one_out_errors()[5]` gives {raw:.3f} on "
+        f"the raw columns and {scaled:.3f} on `h.standardize(rows)`. In grams, mass drowns the rest.",
+        ["Section 3 uses `leave_one_out_errors`.", "`h.standardize(rows)` rescales the columns."],
+        {
+            "Those are accuracies.": [1 - raw, 1 - scaled],
+            "Those are training errors, in which each bird votes for itself.": training,
+        },
+    )
+
+
+def find_the_error() -> Function:
+    def mahalanobis(a: Array, b: Array, covariance: Array) -> Any:
+        return np.sqrt((a - b) @ np.linalg.solve(covariance, a - b))
+
+    small = [
+        ([2], [0], [[4]]),
+        ([1, 1], [0, 0], [[2, 1], [1, 2]]),
+        ([3, 2], [1, 0], [[5, 2], [2, 1]]),
+    ]
+    return Function(
+        mahalanobis,
+        mahalanobis_distance,
+        [tuple(map(np.array, case)) for case in small],
+        "A direction in which the data vary a lot must count for less, so the matrix is inverted.",
+        ["In one dimension, how far is 2 from 0 when the variance is 4?", "Where is the inverse?"],
+        {
+            "`1 / covariance` inverts each entry, not the matrix.": lambda a, b, S: np.sqrt(
+                (a - b) @ (1 / S) @ (a - b)
+            ),
+            "That is the square of the distance.": lambda *a: mahalanobis_distance(*a) ** 2,
+        },
+        given=lambda a, b, S: np.sqrt((a - b) @ S @ (a - b)),
+    )

@@ -1,0 +1,101 @@
+"""Exercises for chapter 1."""
+
+from typing import Any
+
+import numpy as np
+
+import helpers as h
+from helpers.checks import Array
+from helpers.exercises.marking import Calculation, Function
+from helpers.perceptron import Sweep, margins, primal_updates
+
+
+def by_hand() -> Calculation:
+    model = h.Perceptron().fit([[1, 2], [2, 1], [0, 1]], [1, -1, 1])
+    first, second, *_ = model.steps([[1, 2], [2, 1], [0, 1]], [1, -1, 1])
+    return Calculation(
+        {"w": model.coef_, "b": model.intercept_},
+        "Row 1 has margin 0, so $w = (1, 2)$, $b = 1$. Row 2 has margin $-5$, so $w = (-1, 1)$, "
+        "$b = 0$. Row 3 has margin 1. In the next epoch all three margins are 1, so it stops.",
+        ["At the start every margin is 0, and that counts as a mistake.", "There are two updates."],
+        {
+            "Nothing moved. A margin of exactly 0 is a mistake.": [0, 0, 0],
+            "The signs are reversed: the update adds $y_ix_i$.": [-second.w, -second.b],
+            "That is after the first update. Carry on to row 2.": [first.w, first.b],
+            "$w$ is right, but $b$ changes by the label, not by 1.": [second.w, 2],
+        },
+    )
+
+
+def _planes() -> list[tuple[Any, ...]]:
+    rng = np.random.default_rng(0)
+    small = [([[2]], [1], [1], 0), ([[2]], [-1], [2], 1), ([[1], [0]], [1, -1], [1], 0)]
+    large = [(rng.integers(-3, 4, (n, 2)), rng.choice([-1, 1], n), [3, -4], n) for n in range(2, 9)]
+    return [(np.array(X), np.array(y), np.array(w), b) for X, y, w, b in small + large]
+
+
+def write() -> Function:
+    def least_distance(X: Array, y: Array, w: Array, b: float) -> Any:
+        return np.min(y * (X @ w + b)) / np.linalg.norm(w)
+
+    return Function(
+        least_distance,
+        lambda X, y, w, b: min(margins(X, y, w, b)) / np.sqrt(w @ w),
+        _planes(),
+        "It is positive exactly when the hyperplane separates the classes.",
+        ["Start from the margins of section 1.", "Divide the least margin by the length of `w`."],
+        {
+            "That is the margin. Divide by the length of `w`.": lambda *a: min(margins(*a)),
+            "The sign is lost: multiply by the label instead of taking the absolute value.": (
+                lambda X, y, w, b: min(abs(X @ w + b)) / np.sqrt(w @ w)
+            ),
+            "The length of `w` should not include `b`.": (
+                lambda X, y, w, b: min(margins(X, y, w, b)) / np.sqrt(w @ w + b * b)
+            ),
+        },
+    )
+
+
+def experiment() -> Calculation:
+    counts = [
+        h.Perceptron().fit(np.array([[0], [1]]) + shift, [-1, 1]).n_updates_ for shift in (0, 5, 10)
+    ]
+    epochs = [
+        h.Perceptron().fit(np.array([[0], [1]]) + shift, [-1, 1]).n_epochs_ for shift in (0, 5, 10)
+    ]
+    return Calculation(
+        {"the three counts": counts},
+        f"`Perceptron().fit([[s], [s + 1]], [-1, 1]).n_updates_` gives {counts}. The gap never "
+        "changes, but the line needs an intercept of about $-s$ times its weight, and $b$ moves by "
+        "only 1 at a time. The count grows like $s^2$.",
+        ["`X` needs one row for each point: `[[s], [s + 1]]`.", "A fitted model has `n_updates_`."],
+        {"Those are epochs. An epoch can hold several updates.": epochs},
+    )
+
+
+def find_the_error() -> Function:
+    def epoch(X: Array, y: Array, w: Array, b: float, zero_is_wrong: bool, sign: int) -> Any:
+        for x, label in zip(X, y, strict=True):
+            if label * (w @ x + b) < 0.5 * zero_is_wrong:
+                w, b = w + sign * label * x, b + sign * label
+        return w, b
+
+    def one_epoch(X: Array, y: Array, w: Array, b: float) -> Any:
+        for x, label in zip(X, y, strict=True):
+            if label * (w @ x + b) <= 0:
+                w, b = w + label * x, b + label
+        return w, b
+
+    def truth(X: Array, y: Array, w: Array, b: float) -> Any:
+        updates = list(primal_updates(X, y, 1, w, b, Sweep(X, max_epochs=1)))
+        return updates[-1][1:3] if updates else (w, b)
+
+    return Function(
+        one_epoch,
+        truth,
+        _planes(),
+        "With `< 0`, a row on the hyperplane passes, and a zero start never moves.",
+        ["Run it from `w = np.zeros(2)`, `b = 0`.", "Which margins count as mistakes?"],
+        {"The update had the right sign before.": lambda X, y, w, b: epoch(X, y, w, b, True, -1)},
+        given=lambda X, y, w, b: epoch(X, y, w, b, False, 1),
+    )

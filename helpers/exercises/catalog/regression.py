@@ -1,0 +1,112 @@
+"""Exercises for chapter 4."""
+
+from typing import Any
+
+import numpy as np
+
+import helpers as h
+from helpers.checks import Array
+from helpers.exercises.marking import Calculation, Function
+from helpers.regression import normal_equations
+
+
+def _weights(X: Any, y: Any, lam: float) -> list[Any]:
+    model = h.LinearRegression(lam).fit(X, y)
+    return [model.intercept_, model.coef_]
+
+
+def _all_penalised(X: Any, y: Any, lam: float) -> Array:
+    return normal_equations(np.column_stack([np.ones(len(X)), X]), np.array(y), lam)
+
+
+def by_hand() -> Calculation:
+    X, y = [[0], [1], [2]], [1, 1, 4]
+    b, w = _weights(X, y, 1)
+    return Calculation(
+        {"b": b, "w": w},
+        r"The means are $\bar x = 1$ and $\bar y = 2$. The centred sums are $\sum xy = 3$ and "
+        r"$\sum x^2 = 2$. So $w = 3/(2 + 1) = 1$ and $b = \bar y - w\bar x = 1$.",
+        ["Centre both $x$ and $y$ first.", r"Then $w = \sum xy/(\sum x^2 + \lambda)$."],
+        {
+            "That is least squares; the penalty is missing.": _weights(X, y, 0),
+            "That is the answer for $\\lambda = 2$. Halve both terms or neither.": _weights(
+                X, y, 2
+            ),
+            "The intercept has been penalised too.": _all_penalised(X, y, 1),
+        },
+    )
+
+
+def write() -> Function:
+    def descent_step(X: Array, y: Array, w: Array, eta: float) -> Any:
+        return w - eta * X.T @ (X @ w - y)
+
+    def step(X: Array, y: Array, w: Array, eta: float) -> Any:
+        return w - eta * h.regression.squared_error_gradient(X, y, w)
+
+    rng = np.random.default_rng(0)
+    return Function(
+        descent_step,
+        step,
+        [
+            (rng.integers(1, 4, (n, d)), rng.integers(0, 5, n), np.ones(d), 0.5)
+            for n, d in [(1, 1), (2, 1), (3, 2), (6, 3)]
+        ],
+        "The gradient is the residual of each row, times that row, summed.",
+        ["The gradient is derived in section 2.", "It is `X.T @ (X @ w - y)`."],
+        {
+            "That step goes uphill.": lambda X, y, w, eta: step(X, y, w, -eta),
+            "The half in $E$ cancels the 2.": lambda X, y, w, eta: step(X, y, w, 2 * eta),
+            "$E$ is a sum, not a mean.": lambda X, y, w, eta: step(X, y, w, eta / len(X)),
+        },
+    )
+
+
+def experiment() -> Calculation:
+    cars = h.datasets.load("auto_mpg")
+    errors = [
+        h.cross_validate(h.PolynomialRegression(M), cars.weight, cars.mpg).mean() for M in range(11)
+    ]
+    best = int(np.argmin(errors))
+    return Calculation(
+        {"the degree": best, "its error": errors[best]},
+        "`h.cross_validate(PolynomialRegression(M), cars.weight, cars.mpg).mean()` is least at "
+        f"$M = {best}$, where it is {errors[best]:.2f} mpg. A line gives {errors[1]:.2f}. Beyond that "
+        "the extra weights add variance and remove almost no bias.",
+        ["Section 3 does this for the sine.", "Average the five folds' errors for each degree."],
+        {
+            "That is the training error, which always favours the highest degree.": [
+                10,
+                h.rms_error(
+                    cars.mpg,
+                    h.PolynomialRegression(10).fit(cars.weight, cars.mpg).predict(cars.weight),
+                ),
+            ]
+        },
+    )
+
+
+def find_the_error() -> Function:
+    def ridge_fit(X: Array, y: Array, lam: float) -> Any:
+        design = np.column_stack([np.ones(len(X)), X])
+        penalty = lam * np.eye(design.shape[1])
+        penalty[0, 0] = 0
+        return np.linalg.solve(design.T @ design + penalty, design.T @ y)
+
+    small = [
+        ([[-1], [1]], [10, 12], 2),
+        ([[0], [1], [3]], [1, 1, 4], 1),
+        ([[0, 1], [1, 3], [3, 0], [2, 2]], [1, 5, 4, 0], 0.5),
+    ]
+    return Function(
+        ridge_fit,
+        _weights,
+        [(np.array(X), np.array(y), lam) for X, y, lam in small],
+        "The first weight is the intercept, which must be free to follow the level of $y$.",
+        [
+            "Add 1,000 to every target. What should happen?",
+            "Which entry of `penalty` is the intercept's?",
+        ],
+        {"Now nothing is penalised.": lambda X, y, lam: _weights(X, y, 0)},
+        given=_all_penalised,
+    )
