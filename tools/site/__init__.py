@@ -1,0 +1,1 @@
+"""The web edition. docs/web-edition.md describes it."""

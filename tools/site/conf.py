@@ -1,0 +1,39 @@
+"""Sphinx's settings."""
+
+from sphinx.application import Sphinx
+
+from tools.site.reference import escape_docstring
+
+project = html_title = "Statistical learning notebooks"
+extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.viewcode", "sphinxcontrib.katex"]
+
+nb_execution_mode = "off"  # pages show the stored outputs, which nbval checks
+nb_render_markdown_format = "myst"  # with tables
+myst_enable_extensions = ["strikethrough"]
+myst_heading_anchors = 6
+suppress_warnings = ["myst.header", "myst.strikethrough"]  # Jupyter may skip a heading level
+smartquotes = False  # it would turn the primes in formulas into quotation marks
+katex_css_path = "katex/katex.min.css"
+katex_options = "throwOnError: false"
+
+default_role = "code"
+add_module_names = False
+autodoc_member_order = "bysource"
+autodoc_preserve_defaults = True
+autodoc_default_options = {
+    "members": True,
+    "undoc-members": True,
+    "show-inheritance": True,
+    "ignore-module-all": True,  # list a name only under the module that defines it
+}
+toc_object_entries_show_parents = "hide"
+
+html_theme = "furo"
+html_static_path = ["static"]
+html_css_files = ["site.css"]
+html_js_files = ["site.js"]
+html_copy_source = html_show_copyright = False
+
+
+def setup(app: Sphinx) -> None:
+    app.connect("autodoc-process-docstring", escape_docstring)
