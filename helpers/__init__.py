@@ -30,6 +30,7 @@ from helpers.metrics import (
 from helpers.neighbors import KDTree, KNNClassifier
 from helpers.perceptron import DualPerceptron, Perceptron
 from helpers.regression import LinearRegression, PolynomialRegression
+from helpers.tables import read_table
 from helpers.trees import C45, ID3, CARTClassifier, CARTRegressor
 
 if TYPE_CHECKING:
@@ -72,6 +73,7 @@ __all__ = [
     "picture",
     "precision_recall_f1",
     "r_squared",
+    "read_table",
     "rms_error",
     "roc_curve",
     "show",

@@ -1,0 +1,80 @@
+"""Numbers as people write them: 1234.5, 1.234,5, 1 234, −3, (3), $12 and 12%."""
+
+import re
+import unicodedata
+from typing import Any
+
+import numpy as np
+
+from helpers.checks import Array
+
+CURRENCY = "$€£¥₹"
+PLAIN = re.compile(r"-?\d{1,15}(\.\d+)?", re.ASCII)
+
+
+def _grammar(decimal: str, group: str) -> re.Pattern[str]:
+    whole = (
+        rf"\d+|[1-9]\d{{0,2}}(?:[{group} '’]\d{{3}})+|[1-9]\d?(?:[{group}]\d\d)+[{group}]\d{{3}}"
+    )
+    return re.compile(
+        rf"([-+]?) ?[{CURRENCY}]? ?(-?)(?=[{decimal}]?\d)({whole})?(?:[{decimal}](\d*))?"
+        rf"(?:[eE]([-+]?\d{{1,3}}))? ?([{CURRENCY}%]?)",
+        re.ASCII,
+    )
+
+
+GRAMMAR = {".": _grammar(".", ","), ",": _grammar(",", ".")}
+
+
+def read_number(cell: Any, decimal: str) -> float:
+    """A cell's value if `decimal` is the decimal mark, or NaN if it is then no number."""
+    if isinstance(cell, float) or (decimal == "." and PLAIN.fullmatch(cell)):
+        return float(cell)
+    if not cell.isascii():
+        if any(unicodedata.category(letter) == "No" for letter in cell):
+            return np.nan  # 10² is not 102
+        cell = unicodedata.normalize("NFKC", cell).replace("−", "-").replace("–", "-")
+    if cell.startswith("(") and cell.endswith(")"):  # an accountant's minus
+        cell = f"-{cell[1:-1]}"
+    elif cell.endswith("-") and ("." in cell or "," in cell):  # and a ledger's
+        cell = f"-{cell[:-1]}"
+    if not (parts := GRAMMAR[decimal].fullmatch(cell)):
+        return np.nan
+    sign, late_sign, whole, fraction, exponent, unit = parts.groups("")
+    digits = whole if whole.isdigit() else re.sub(r"\D", "", whole)
+    power = int(exponent or 0) - 2 * (unit == "%")
+    value = float(f"{'-' * ('-' in sign + late_sign)}0{digits}.{fraction}e{power}")
+    return value if abs(value) < np.inf else np.nan
+
+
+def readings(cells: list[Any]) -> dict[str, Array]:
+    """The cells' values under each decimal mark."""
+    point = np.array([read_number(cell, ".") for cell in cells])
+    # A plain number reads another way only if its point could group thousands.
+    comma = [
+        value
+        if isinstance(cell, float) or not ("," in cell or "." in cell)
+        else read_number(cell, ",")
+        if "," in cell or not cell[-1].isdigit() or cell[-4:-3] == "."
+        else np.nan
+        for cell, value in zip(cells, point.tolist(), strict=True)
+    ]
+    return {".": point, ",": np.array(comma)}
+
+
+def are_codes(cells: list[Any]) -> bool:
+    """Whether digits would be lost as numbers: a postcode's leading 0, or the end of a long id."""
+    return any(
+        isinstance(cell, str) and cell.isdigit() and len(cell) > 1 and _loses_digits(cell)
+        for cell in cells
+    )
+
+
+def _loses_digits(cell: str) -> bool:
+    return cell[0] == "0" or len(cell) > 16 or (len(cell) == 16 and cell > str(2**53))
+
+
+def units(cells: list[Any]) -> list[str]:
+    """The currency and per cent signs among the cells."""
+    written = "".join(map(str, cells))
+    return [sign for sign in CURRENCY + "%" if sign in written]

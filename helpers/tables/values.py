@@ -1,0 +1,183 @@
+"""What each column holds: numbers, dates, True and False, or text."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Any
+from unicodedata import normalize
+
+import numpy as np
+import pandas as pd
+
+from helpers.checks import Array
+from helpers.tables import dates, numbers
+from helpers.tables.layout import Body
+from helpers.tables.limits import Row
+
+GAPS = ["NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "?", "\uff1f"]
+GAPS += ["#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NULL!"]  # formulas that failed
+
+
+@dataclass
+class Spelling:
+    """What the caller said about how values are written. See `read_table`."""
+
+    missing: list[str]
+    text: list[str]
+    decimal: str | None
+    dayfirst: bool | None
+    case: str | None
+    delimiter: str | None
+
+
+class Column:
+    """A column's distinct cells. Each is interpreted once, however often it occurs."""
+
+    def __init__(self, name: str, cells: Row, row_numbers: list[int], gaps: set[str]) -> None:
+        self.name, self.row_numbers = name, row_numbers
+        every = np.array(cells, dtype=object)
+        codes, distinct = pd.factorize(every)
+        known = np.array([cell not in gaps for cell in distinct])
+        self.cells: list[Any] = distinct[known].tolist()
+        self.gap_words = [word for word in distinct[~known] if word]
+        self.codes = np.where(known, known.cumsum() - 1, -1)[codes]  # -1 is a gap
+        self.counts = np.bincount(self.codes + 1)[1:]
+        self.readings = numbers.readings(self.cells)
+        self.fits = {mark: ~np.isnan(values) for mark, values in self.readings.items()}
+
+    def mostly(self, marked: Array) -> bool:
+        return bool(2 * self.counts[marked].sum() > self.counts.sum())
+
+    def is_numeric(self) -> bool:
+        return self.mostly(self.fits["."] | self.fits[","]) and not numbers.are_codes(self.cells)
+
+    def evident_mark(self) -> str | None:
+        """The decimal mark under which more of the cells are numbers."""
+        point, comma = (self.counts[self.fits[mark]].sum() for mark in ".,")
+        return "." if point > comma else "," if comma > point else None
+
+    def first(self, marked: Array) -> tuple[str, Any, int]:
+        """The first marked cell: the words that point to it, the cell, and its row."""
+        code = int(marked.argmax())
+        row, cell = self.row_numbers[int((self.codes == code).argmax())], self.cells[code]
+        return f"Column {self.name!r}, row {row}, holds {cell!r}", cell, row
+
+    def refuse_strays(self, strays: Array, kind: str) -> None:
+        if strays.any():
+            where, cell, row = self.first(strays)
+            raise ValueError(
+                f"{where} among {kind}. Correct it, or pass missing=[{cell!r}] if it marks a gap, "
+                f"skip_rows=[{row}] to leave the row out, or text=[{self.name!r}] to read the "
+                "column as labels."
+            )
+
+    def spread(self, values: Any) -> "pd.Series[Any]":
+        """The whole column, from one value for each distinct cell."""
+        return pd.Series(values).reindex(self.codes).reset_index(drop=True)
+
+
+def read_columns(body: Body, spelling: Spelling, notes: list[str]) -> dict[str, Any]:
+    if unknown := [name for name in spelling.text if name not in body.columns]:
+        raise ValueError(f"text names {unknown[0]!r}, but the columns are {list(body.columns)}.")
+    columns = []
+    for name, cells in body.columns.items():
+        gaps = {"", *spelling.missing, *([] if name in spelling.text else GAPS)}
+        columns.append(Column(name, cells, body.row_numbers, gaps))
+    if words := sorted({word for column in columns for word in column.gap_words}):
+        notes.append(f"Read as gaps: {', '.join(map(repr, words))}.")
+    numeric = {c for c in columns if c.name not in spelling.text and c.is_numeric()}
+    marks = {mark for column in numeric if (mark := column.evident_mark())}
+    table = {}
+    for column in columns:
+        if column.name in spelling.text:
+            table[column.name] = column.spread(list(map(str, column.cells)))
+        elif column in numeric:
+            table[column.name] = as_numbers(column, decimal_mark(column, marks, spelling), notes)
+        elif column.mostly(np.array([dates.looks_like_date(c) for c in column.cells], dtype=bool)):
+            table[column.name] = as_dates(column, spelling.dayfirst, notes)
+        else:
+            table[column.name] = as_labels(column, spelling.case, notes)
+    return table
+
+
+def decimal_mark(column: Column, file_marks: set[str], spelling: Spelling) -> str:
+    """The caller's word, or the column's own evidence, or else that of the other columns."""
+    if mark := spelling.decimal or column.evident_mark():
+        return mark
+    differ = np.abs(column.readings["."] - column.readings[","]) > 0
+    if not differ.any():
+        return "."
+    if len(file_marks) == 1:
+        return next(iter(file_marks))
+    where, cell, _ = column.first(differ)
+    if spelling.delimiter == "," and not file_marks and "," not in cell:
+        return "."  # 1.234 in a plain CSV file
+    point, comma = (numbers.read_number(cell, mark) for mark in ".,")
+    raise ValueError(
+        f"{where}, which has two readings. Pass decimal='.' for {point:g}, or decimal=',' for "
+        f"{comma:g}."
+    )
+
+
+def as_numbers(column: Column, mark: str, notes: list[str]) -> "pd.Series[Any]":
+    values = column.readings[mark]
+    column.refuse_strays(np.isnan(values), f"numbers whose decimal mark is {mark!r}")
+    if len(signs := numbers.units(column.cells)) > 1:
+        raise ValueError(
+            f"Column {column.name!r} mixes the units {' and '.join(signs)}. Convert them to one, or "
+            f"pass text=[{column.name!r}]."
+        )
+    if signs == ["%"]:
+        column.refuse_strays(np.array(["%" not in str(c) for c in column.cells]), "percentages")
+    if signs:
+        how = "as fractions, so 50% is 0.5" if signs == ["%"] else f"without the {signs[0]}"
+        notes.append(f"Column {column.name!r} is read {how}.")
+    written = "".join(map(str, column.cells))
+    if "," in written or (mark == "," and "." in written):
+        notes.append(f"In column {column.name!r} the decimal mark is {mark!r}.")
+    whole = mark not in written and not (values % 1).any() and np.abs(values).max() <= 2**53
+    return column.spread(values.astype(np.int64) if whole else values)
+
+
+def as_dates(column: Column, dayfirst: bool | None, notes: list[str]) -> "pd.Series[Any]":
+    has_order = any(dates.YEAR_LAST.fullmatch(str(cell)) for cell in column.cells)
+    orders = [dayfirst] if dayfirst is not None else [True, False] if has_order else [True]
+    read = {order: dates.read_dates(column.cells, order) for order in orders}
+    best = max(orders, key=lambda order: np.sum(read[order].notna()))
+    column.refuse_strays(np.asarray(read[best].isna()), "dates")
+    other = read.get(not best, read[best])
+    if other.notna().all() and (differ := other != read[best]).any():
+        raise ValueError(
+            f"{column.first(differ)[0]}, where the day may come first or second. Pass "
+            "dayfirst=True or dayfirst=False."
+        )
+    if has_order:
+        notes.append(f"In column {column.name!r} the {'day' if best else 'month'} comes first.")
+    return column.spread(read[best])
+
+
+def fold(label: str) -> str:
+    """A label without its case, its doubled spaces, or the full-width letters of a Chinese keyboard."""
+    return " ".join(normalize("NFKC", label).casefold().split())
+
+
+def as_labels(column: Column, case: str | None, notes: list[str]) -> "pd.Series[Any]":
+    labels = [str(cell) for cell in column.cells]
+    folded = [fold(label) for label in labels]
+    if not labels:
+        return column.spread(np.array([]))
+    if set(folded) <= {"true", "false"}:
+        return column.spread([label == "true" for label in folded])
+    spellings = Counter(folded)
+    free_text = len(spellings) > max(50, len(column.codes) / 2)
+    if len(spellings) == len(labels) or case == "keep" or (free_text and case is None):
+        return column.spread(labels)
+    usual = {folded[i]: labels[i] for i in np.argsort(-column.counts, kind="stable")[::-1]}
+    merged = [usual[label] for label in folded]
+    where, cell, _ = column.first(np.array(merged) != np.array(labels))
+    if case is None:
+        raise ValueError(
+            f"{where}, and other rows hold {usual[fold(str(cell))]!r}. Pass case='merge' if labels "
+            "that differ only in case or spacing mean the same, or case='keep' if they do not."
+        )
+    notes.append(f"In column {column.name!r}, labels that differ only in case were merged.")
+    return column.spread(merged)
