@@ -1,0 +1,73 @@
+"""The parts of the web edition that need neither Sphinx nor a browser."""
+
+import html
+import re
+
+import pytest
+
+from helpers.display.controls import log_range, make_control, steps
+from tools.site import frames, markdown
+from tools.site.repository import binder_address
+
+
+def formulas(text):
+    return [html.unescape(tex) for tex in re.findall(r'<span class="math \w+">(.*?)</span>', text)]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("| $|x|$ | $a_1 < b_1$ |", [r"\(|x|\)", r"\(a_1 < b_1\)"]),
+        ("> $$a\n> + b$$", [r"\[a + b\]"]),
+        ("so $$a \\\\ b$$ and `x` and $c$", [r"\[a \\ b\]", r"\(c\)"]),
+        ("$$5\\% % a comment\n+ 1$$", [r"\[5\%  + 1\]"]),
+        (r"\begin{align}a&=b\end{align}", [r"\[\begin{align}a&=b\end{align}\]"]),
+    ],
+)
+def test_formulas_are_found_as_jupyter_finds_them(text, expected):
+    assert formulas(markdown.for_sphinx(text)) == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "`$a$` and ``$`b`$``",
+        "````python\n'$a$'\n\n```\n'$b$'\n````",
+        "<code>$a$</code>",
+        r"\$5 or \$6",
+        "$5\n\n$6",
+        "[far](https://example.org/page#Part.1)",
+    ],
+)
+def test_code_prices_and_outside_links_are_left_alone(text):
+    assert markdown.for_sphinx(text) == text
+
+
+def test_prices_in_two_cells_of_a_table_are_no_formula():
+    page = markdown.with_math("<td>$5</td><td>$6</td><td>$a &lt; b$</td>")
+    assert formulas(page) == [r"\(a < b\)"]
+
+
+@pytest.mark.parametrize(
+    ("spec", "start", "count"),
+    [
+        ((1, 50), 7, 50),
+        ((0, 1, 0.1), 0.33, 12),
+        (log_range(1e-4, 1e2), 0.1, 25),
+        (steps(301), 12, 62),
+        (["b", "a"], "a", 2),
+        (True, False, 2),
+    ],
+)
+def test_a_slider_keeps_its_start_and_its_ends(spec, start, count):
+    control, _ = make_control("x", spec, start)
+    stops, every = frames.stops(control), frames.all_positions(control)
+    assert start in stops and len(stops) == count
+    assert (stops[0], stops[-1]) == (every[0], every[-1])
+
+
+def test_binder_needs_a_repository_on_github():
+    assert binder_address("") is None
+    assert "/v2/gh/owner/course/HEAD?" in binder_address("https://github.com/owner/course.git")
+    with pytest.raises(ValueError, match="SITE_REPOSITORY must have the form"):
+        binder_address("owner/course")
