@@ -10,6 +10,7 @@ from helpers.tables.workbooks import workbook_rows
 
 ENCODINGS = ["utf_8", "utf_16", "gb18030", "cp1252"]  # with more, short GBK files read as Korean
 DELIMITERS = {",": "commas", ";": "semicolons", "\t": "tabs", "|": "bars"}
+CHINESE_WORD = re.compile(rb"[\x80-\xff]{4}|(?<![A-Za-z])[\x80-\xff]{2}(?![A-Za-z])")  # in GBK
 SAMPLE = 10_000  # characters from which the delimiter is found
 
 
@@ -32,24 +33,29 @@ def read_sheet(
         raise ValueError(f"{path.name} is not a workbook, so it has no sheets. Leave out `sheet`.")
     text = decode(data, encoding, notes)
     if delimiter is None:
-        delimiter = find_delimiter(text)
-    elif not isinstance(delimiter, str) or len(delimiter) != 1 or delimiter in '"\r\n':
+        rows = split(text, delimiter := find_delimiter(text))
+        refuse_rival_delimiter(rows, delimiter)
+    elif isinstance(delimiter, str) and len(delimiter) == 1 and delimiter not in '"\r\n':
+        rows = split(text, delimiter)
+    else:
         raise ValueError(f"delimiter must be one character, such as ';', not {delimiter!r}.")
     notes.append(f"Cells are separated by {DELIMITERS.get(delimiter, repr(delimiter))}.")
-    return split(text, delimiter), delimiter
+    return rows, delimiter
 
 
 def decode(data: bytes, encoding: str | None, notes: list[str]) -> str:
     from charset_normalizer import from_bytes
 
     if encoding is None:
-        best = from_bytes(data, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
+        matches = from_bytes(data, cp_isolation=ENCODINGS, threshold=9, preemptive_behaviour=False)
+        # They come best first, but UTF-8 does not fit by chance, however odd "°C" may look.
+        best = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
         if best is None:
             raise ValueError(
                 "This is not text in UTF-8, UTF-16, GBK or Windows-1252. Save it as CSV UTF-8 or "
                 "xlsx, or name its encoding, as in encoding='big5'."
             )
-        encoding = best.encoding
+        refuse_rival_encoding(data, encoding := best.encoding, {m.encoding for m in matches})
     try:
         text = data.decode(encoding)
     except (UnicodeError, LookupError, TypeError) as error:
@@ -63,6 +69,20 @@ def decode(data: bytes, encoding: str | None, notes: list[str]) -> str:
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 
+def refuse_rival_encoding(data: bytes, best: str, fitting: set[str]) -> None:
+    """The same bytes spell Köln in Windows-1252 and K鰈n in GBK."""
+    rivals = {"gb18030", "cp1252"}
+    if (
+        best in rivals
+        and rivals <= fitting
+        and (best == "gb18030") != bool(CHINESE_WORD.search(data))
+    ):
+        raise ValueError(
+            "The file's letters have two readings. Pass encoding='cp1252' if it is in a western "
+            "European language, or encoding='gb18030' if it is in Chinese."
+        )
+
+
 def find_delimiter(text: str) -> str:
     from clevercsv import Detector
 
@@ -73,6 +93,17 @@ def find_delimiter(text: str) -> str:
     if dialect is None:
         raise ValueError("It is unclear what separates the cells. Say so, as in delimiter=';'.")
     return dialect.delimiter or ","  # a single column has none
+
+
+def refuse_rival_delimiter(rows: list[Row], delimiter: str) -> None:
+    """A file with `weight, kg;height, cm` over `70,5;180,2` splits evenly in two ways."""
+    lines = ["".join(row) for row in rows[:100] if any(row[1:])]
+    for rival in ";\t".replace(delimiter, ""):
+        if lines and all(rival in line for line in lines):
+            raise ValueError(
+                f"Both {DELIMITERS[delimiter]} and {DELIMITERS[rival]} could separate the cells. "
+                f"Pass delimiter={rival!r} or delimiter={delimiter!r}."
+            )
 
 
 def split(text: str, delimiter: str) -> list[Row]:

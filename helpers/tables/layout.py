@@ -78,7 +78,8 @@ def check_header(number: int, row: Row, below: list[Row]) -> None:
     if (over_numbers and all(over_numbers)) or 2 * recurring > count_filled(row):
         raise ValueError(
             f"Row {number} looks like data, not column names: {list(row[:4])}. Pass header=0 if "
-            f"the file has no names, or header={number} if these are they."
+            f"the file has no names, or header={number} if these are they. If the cells are "
+            "split wrongly, pass `delimiter`."
         )
     if any(cell and not name for name, cell in pairs[1:]) and not any(map(is_number, below[0])):
         raise ValueError(

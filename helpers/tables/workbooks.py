@@ -16,10 +16,11 @@ def workbook_rows(data: bytes, sheet: str | None, notes: list[str]) -> list[Row]
 
     try:
         check_size(zipfile.ZipFile(io.BytesIO(data)))
-        chosen = choose_sheet(CalamineWorkbook.from_filelike(io.BytesIO(data)), sheet)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=True)
+        chosen = choose_sheet(book, sheet)
     except (zipfile.BadZipFile, zlib.error, CalamineError, RuntimeError) as error:
         raise ValueError(f"The workbook is damaged ({error}). Save it again.") from None
-    notes.append(f"The sheet is {chosen.name!r}.")
+    notes.append(f"The sheet is {chosen.name!r}, out of {book.sheet_names}.")
     rows = chosen.to_python(skip_empty_area=False)
     for (top, left), (bottom, _) in chosen.merged_cell_ranges or []:
         for row in rows[top + 1 : bottom + 1]:  # a label merged down a column is each row's label
@@ -59,10 +60,13 @@ def choose_sheet(book: Any, name: str | None) -> Any:
     filled = [sheet for sheet in map(book.get_sheet_by_name, visible) if sheet.height]
     if not filled:
         raise ValueError("The workbook is empty. It needs a header and a row of values.")
-    if len(filled) > 1:
-        names = [sheet.name for sheet in filled]
-        raise ValueError(f"Several sheets hold data: {names}. Pick one, as in sheet={names[0]!r}.")
-    return filled[0]
+    tables = [sheet for sheet in filled if sheet.height > 1 and sheet.width > 1] or filled
+    if len(tables) > 1:
+        names = [sheet.name for sheet in tables]
+        raise ValueError(
+            f"Several sheets hold a table: {names}. Pick one, as in sheet={names[0]!r}."
+        )
+    return tables[0]
 
 
 def as_cell(value: Any) -> str | float:

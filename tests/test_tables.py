@@ -1,0 +1,238 @@
+"""`read_table`: files as people save them give the clean table, or a message that settles them."""
+
+import re
+import time
+import zipfile
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from pandas.testing import assert_frame_equal
+
+from helpers import datasets, read_table
+
+CLEAN = "city,price,count\nKöln,1234.5,12000\nParis,-2.25,7\nKöln,,3400\n"
+TABLE = pd.DataFrame(
+    {"city": ["Köln", "Paris", "Köln"], "price": [1234.5, -2.25, np.nan], "count": [12000, 7, 3400]}
+)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def write_and_read(content, **options):
+        path = tmp_path / "成绩 表.csv"
+        content = content.encode() if isinstance(content, str) else content
+        path.write_bytes(content)
+        table = read_table(path, **options)
+        assert path.read_bytes() == content
+        return table
+
+    return write_and_read
+
+
+def workbook(path, cells=(), **sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+        for place, value in dict(cells).items():
+            sheet[place] = value
+    book.save(path / "book.xlsx")
+    return path / "book.xlsx"
+
+
+@pytest.mark.parametrize("name", datasets.names())
+def test_bundled_tables_are_read_as_pandas_reads_them(name):
+    assert_frame_equal(read_table(datasets.FOLDER / f"{name}.csv"), datasets.load(name))
+
+
+SAME = {
+    "semicolons": CLEAN.replace(",", ";").replace(".", ","),
+    "tabs": CLEAN.replace(",", "\t"),
+    "BOM": CLEAN.encode("utf-8-sig"),
+    "UTF-16": CLEAN.replace(",", "\t").encode("utf-16"),
+    "Windows": CLEAN.replace("\n", "\r\n"),
+    "old Mac": CLEAN.replace("\n", "\r"),
+    "spaces": CLEAN.replace(",", " , ").replace("Paris", ' "Paris" '),
+    "title": "Prices in spring\n\n" + CLEAN,
+    "padded title": "Prices in spring,,\n,,\n" + CLEAN,
+    "empty rows": CLEAN.replace("\n", "\n\n,,\n"),
+    "empty columns": "".join(f",{line},,\n" for line in CLEAN.splitlines()),
+    "NA": CLEAN.replace(",,", ",NA,"),
+    "?": CLEAN.replace(",,", ",?,"),
+    "failed formula": CLEAN.replace(",,", ",#DIV/0!,"),
+    "thousands": CLEAN.replace("1234.5", '"1,234.5"').replace("12000", '"12,000"'),
+    "German thousands": "city;price;count\nKöln;1.234,5;12.000\nParis;-2,25;7\nKöln;;3.400\n",
+    "French thousands": CLEAN.replace("12000", "12\u202f000"),
+    "money": CLEAN.replace("1234.5", "$1234.50").replace("-2.25", "($2.25)"),
+    "typeset minus": CLEAN.replace("-", "−"),
+    "ledger minus": CLEAN.replace("-2.25", "2.25-"),
+}
+
+
+@pytest.mark.parametrize("name", SAME)
+def test_files_as_people_save_them(name, read):
+    assert_frame_equal(read(SAME[name]), TABLE)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk", "utf-16"])
+def test_chinese(encoding, read):
+    table = read("色泽,密度,好瓜\n青绿,0.697,是\n乌黑,0.774,否\n".encode(encoding))
+    assert table.to_dict("list") == {
+        "色泽": ["青绿", "乌黑"],
+        "密度": [0.697, 0.774],
+        "好瓜": ["是", "否"],
+    }
+
+
+def test_western_european(read):
+    table = read("Größe;café\n1,5;São Paulo\n2;été\n".encode("cp1252"))
+    assert table.to_dict("list") == {"Größe": [1.5, 2], "café": ["São Paulo", "été"]}
+
+
+def test_utf8_is_not_taken_for_chinese(read):
+    assert list(read("°Cx\n39.9\n49.6\n")) == ["°Cx"]
+
+
+# The file, what the message says, the argument that settles it, and column b after that.
+DOUBTS = [
+    ("a,b\n1,Köln\n".encode("cp1252"), "two readings", {"encoding": "cp1252"}, ["Köln"]),
+    ("a,b\nx,1\ny,oops\nz,3\n", "'b', row 3, holds 'oops'", {"missing": ["oops"]}, [1, -1, 3]),
+    ("a,b\nx,1\ny,oops\nz,3\n", "row 3", {"text": ["b"]}, ["1", "oops", "3"]),
+    ("T\n\na,b\nx,1\n\ny,inf\nz,3\n", "row 6", {"skip_rows": [6]}, [1, 3]),
+    ("a,b\nx,1\ny,2\nTotal,3\n", "Row 4 looks like totals", {"skip_rows": [4]}, [1, 2]),
+    ("a,b\nx,1\ny,2\n合计,3\n", "Row 4 looks like totals", {"keep_rows": True}, [1, 2, 3]),
+    ("a,b\nx,1\nSubtotal,1\ny,2\n", "Row 3 looks like totals", {"skip_rows": [3]}, [1, 2]),
+    ("a,b\nx,1\ny,2\nz,4\n,7\n", "Row 5 looks like totals", {"skip_rows": [5]}, [1, 2, 4]),
+    ("a,b,c\nx,1,2\nSource: me,,\n", "Row 3 looks like a note", {"skip_rows": [3]}, [1]),
+    ("a,b\nx,1\na,b\ny,2\n", "Row 3 repeats the header", {"skip_rows": [3]}, [1, 2]),
+    ("a,b,c\nx,1,2\ny,3\nz,5,6\n", "Row 3 has only 2", {"keep_rows": True}, [1, 3, 5]),
+    ("a,b\nx,1\ny,2,3\nz,4\n", "Row 3 has 3 cells", {"skip_rows": [3]}, [1, 4]),
+    ("a,b\n1,yes\n2,Yes\n3,yes\n", "row 3, holds 'Yes'", {"case": "merge"}, ["yes"] * 3),
+    ("a,b\n1,AA\n2,Aa\n", "row 3, holds 'Aa'", {"case": "keep"}, ["AA", "Aa"]),
+    ('a,b\nx,"1,234"\ny,5\n', "row 2, holds '1,234'", {"decimal": "."}, [1234, 5]),
+    ('a,b\nx,"1,234"\ny,5\n', "row 2, holds '1,234'", {"decimal": ","}, [1.234, 5]),
+    ("a;b\nx;1.234\ny;5\n", "row 2, holds '1.234'", {"decimal": ","}, [1234, 5]),
+    ("a,b\nx,01/02/2024\n", "row 2", {"dayfirst": True}, [pd.Timestamp("2024-02-01")]),
+    ("a,b\nx,01/02/2024\n", "row 2", {"dayfirst": False}, [pd.Timestamp("2024-01-02")]),
+    ("a,b\nx,$1\ny,€2\n", "mixes the units", {"text": ["b"]}, ["$1", "€2"]),
+    ("b,2019\nx,1\ny,2\n", "Row 1 looks like data", {"header": 1}, ["x", "y"]),
+    ("b\n1,5\n2,25\n", "Row 2 looks like data", {"delimiter": ";"}, [1.5, 2.25]),
+]
+
+
+@pytest.mark.parametrize(("content", "cause", "remedy", "expected"), DOUBTS)
+def test_a_doubt_names_its_cause_and_the_argument_that_settles_it(
+    content, cause, remedy, expected, read
+):
+    with pytest.raises(ValueError, match=re.escape(cause)) as refusal:
+        read(content)
+    assert next(iter(remedy)) in str(refusal.value)
+    assert [-1 if pd.isna(value) else value for value in read(content, **remedy).b] == expected
+
+
+@pytest.mark.parametrize("delimiter", [";", "\t"])
+def test_commas_in_every_cell_are_not_taken_for_the_delimiter(delimiter, read):
+    content = "weight, kg;height, cm\n70,5;180,2\n61,0;165,9\n".replace(";", delimiter)
+    try:
+        table = read(content)
+    except ValueError as refusal:
+        assert f"delimiter={delimiter!r}" in str(refusal)
+        table = read(content, delimiter=delimiter)
+    assert table.to_dict("list") == {"weight, kg": [70.5, 61], "height, cm": [180.2, 165.9]}
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["01234", "98765"], ["01234", "98765"]),
+        (["110101199003071234", "110101199003071235"], None),
+        (["None", "Mild"], None),
+        (["10²", "10³"], None),
+        (["50%", "2.5%"], [0.5, 0.025]),
+        (["TRUE", "false"], [True, False]),
+        (["13/02/2024", "01/03/2024"], list(pd.to_datetime(["2024-02-13", "2024-03-01"]))),
+        (["2024年2月1日", "1 Mar 2024"], list(pd.to_datetime(["2024-02-01", "2024-03-01"]))),
+    ],
+)
+def test_what_a_column_holds(cells, expected, read):
+    assert read("a,b\nx,{}\ny,{}\n".format(*cells)).b.tolist() == (expected or cells)
+
+
+@given(st.lists(st.floats(-1e15, 1e15), min_size=1, max_size=3), st.sampled_from(".,"))
+def test_numbers_come_back_exactly(tmp_path_factory, values, decimal):
+    path, table = tmp_path_factory.mktemp("t") / "t.csv", pd.DataFrame({"a": "x", "b": values})
+    table.to_csv(path, sep=";", decimal=decimal, index=False)
+    assert read_table(path, decimal=decimal).b.tolist() == values
+
+
+def test_notes_say_what_was_inferred_and_left_out(read):
+    table = read("Title\na;a;\n1,5;?;x\n\n2,5;3;y\n4;5;z\n", skip_rows=[6])
+    assert list(table) == ["a", "a (2)", "column 3"]
+    notes = " ".join(table.attrs["notes"])
+    for fact in ["semicolons", "title: row 1", "out: row 4", "asked: row 6", "'?'", "mark is ','"]:
+        assert fact in notes
+
+
+def test_no_header(read):
+    with pytest.raises(ValueError, match="header=0"):
+        read("5.1,a\n4.9,b\n")
+    assert read("5.1,a\n4.9,b\n", header=0)["column 1"].tolist() == [5.1, 4.9]
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "cause"),
+    [
+        ("", {}, "empty"),
+        ("a,b\n", {}, "no rows"),
+        ('a,b\nx,"1\ny,2\nz,3\n', {}, "Row 2 cannot be split"),
+        (bytes(range(256)), {}, "encoding="),
+        (b"PK\x03\x04 and no more", {}, "damaged"),
+        (b"\xd0\xcf\x11\xe0", {}, "xls"),
+        (CLEAN, {"encoding": "ascii"}, "encoding='ascii'"),
+        (CLEAN, {"encoding": "klingon"}, "encoding='klingon'"),
+        (CLEAN, {"sheet": "a"}, "not a workbook"),
+        (CLEAN, {"delimiter": ";;"}, "one character"),
+        (CLEAN, {"header": 9}, "header=9"),
+        (CLEAN, {"skip_rows": [9]}, "skip_rows"),
+        (CLEAN, {"text": "town"}, "'town'"),
+        (CLEAN, {"decimal": ";"}, "decimal"),
+    ],
+)
+def test_bad_input(content, options, cause, read):
+    with pytest.raises(ValueError, match=cause):
+        read(content, **options)
+
+
+def test_a_workbook_gives_the_same_table(tmp_path):
+    rows = [["Prices"], [], [None, *TABLE], [None, "Köln", 1234.5, 12000]]
+    rows += [[None, " Paris ", "-2.25", 7], [], [None, "Köln", "NA", 3400]]
+    assert_frame_equal(read_table(workbook(tmp_path, about=[["Read me"]], data=rows)), TABLE)
+
+
+def test_sheets_and_merged_cells(tmp_path):
+    path = workbook(tmp_path, one=[["a", "b"], ["x", 1.234], [None, 2]], two=[["c", "d"], [1, 2]])
+    book = openpyxl.load_workbook(path)
+    book["one"].merge_cells("A2:A3")
+    book.save(path)
+    with pytest.raises(ValueError, match="sheet='one'"):
+        read_table(path)
+    assert read_table(path, sheet="one").to_dict("list") == {"a": ["x", "x"], "b": [1.234, 2]}
+
+
+def test_oversize_files_are_refused_quickly(tmp_path):
+    with open(tmp_path / "big.csv", "wb") as file:
+        file.truncate(101_000_000)
+    with zipfile.ZipFile(tmp_path / "big.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as book:
+        book.writestr("xl/workbook.xml", bytes(101_000_000))
+    workbook(tmp_path, {"XFD1048576": "stray"}, data=[["a", "b"], [1, 2]])
+    start = time.process_time()
+    for name, limit in [("big.csv", "100 MB"), ("big.xlsx", "100 MB"), ("book.xlsx", "stray")]:
+        with pytest.raises(ValueError, match=limit):
+            read_table(tmp_path / name)
+    assert time.process_time() - start < 1
