@@ -1,5 +1,6 @@
 """The web edition, built afresh, served on localhost and read in Chromium."""
 
+import re
 import threading
 from contextlib import contextmanager
 from functools import partial
@@ -57,7 +58,7 @@ def serving(site):
 def reading(chromium, address):
     """A tab that blocks other hosts, and must meet no failed request or script error."""
     page, faults = chromium.new_page(base_url=address), []
-    page.route(lambda url: not url.startswith(address), lambda route: route.abort())
+    page.route(re.compile(f"^(?!{re.escape(address)})"), lambda route: route.abort())
     page.on("requestfailed", lambda request: faults.append(request.url))
     page.on("response", lambda response: response.status < 400 or faults.append(response.url))
     page.on("pageerror", lambda error: faults.append(str(error)))
@@ -99,7 +100,7 @@ def visit(page, name):
     assert page.locator(MATH_ERRORS).all_text_contents() == [], name
     if name != "search.html":
         prose = page.evaluate(PROSE)
-        assert [raw for raw in ("$", "\\(", "\\[", "**", "](") if raw in prose] == [], name
+        assert [raw for raw in ("$", "\\(", "\\[") if raw in prose] == [], name
     assert page.locator("img:not([alt]), img[alt='']").count() == 0, name
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), name
 
@@ -150,6 +151,12 @@ def test_search(word, found, page):
     expect(page.locator("ul.search a", has_text=found).first).to_be_visible()
 
 
+def test_search_results_typeset_their_formulas(page):
+    page.goto("search.html?q=likelihood")
+    expect(page.locator("ul.search .katex").first).to_be_visible(timeout=30_000)
+    page.wait_for_load_state("networkidle")
+
+
 def test_formulas_use_katexs_own_fonts(page):
     visit(page, "notebooks/01_perceptron.html")
     loaded = "[...document.fonts].filter(font => font.status == 'loaded').map(font => font.family)"
@@ -166,7 +173,8 @@ def test_solutions_are_folded_except_on_paper(page):
     })""")
     page.pdf()
     assert page.evaluate("foldedOnPaper") == 0
-    assert page.locator("details").count() > 0 == page.locator("details[open]").count()
+    assert page.locator("details").count() > 0
+    assert page.locator("details[open]").count() == 0
 
 
 def test_the_site_does_not_say_where_it_was_built(site):

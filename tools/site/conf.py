@@ -2,13 +2,14 @@
 
 from sphinx.application import Sphinx
 
-from tools.site.reference import escape_docstring
+from tools.site.reference import escape_docstring, shorten_signature
 
 project = html_title = "Statistical learning notebooks"
 extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.viewcode", "sphinxcontrib.katex"]
 
 nb_execution_mode = "off"  # pages show the stored outputs, which nbval checks
 nb_render_markdown_format = "myst"  # with tables
+nb_code_prompt_show, nb_code_prompt_hide = "Show the imports", "Hide the imports"
 myst_enable_extensions = ["strikethrough"]
 myst_heading_anchors = 6
 suppress_warnings = ["myst.header", "myst.strikethrough"]  # Jupyter may skip a heading level
@@ -37,3 +38,4 @@ html_copy_source = html_show_copyright = False
 
 def setup(app: Sphinx) -> None:
     app.connect("autodoc-process-docstring", escape_docstring)
+    app.connect("autodoc-process-signature", shorten_signature)

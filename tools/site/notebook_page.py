@@ -1,5 +1,6 @@
 """Turning a stored notebook into the one that Sphinx makes a page of."""
 
+import ast
 import base64
 import hashlib
 import io
@@ -20,14 +21,25 @@ def adapt(
     notebook: NotebookNode, name: str, sliders: dict[str, Slider], binder: str | None, site: Path
 ) -> None:
     """Change the notebook in place, and write its pictures into the site."""
+    notebook.metadata.language_info = {"name": "python"}
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             cell.source = markdown.for_sphinx(cell.source)
+        elif cell.cell_type == "code" and _only_imports(cell.source):
+            cell.metadata.tags = ["hide-input"]
         shown = [output for output in cell.get("outputs", []) if "data" in output]
         for output in shown:
             slider = sliders.get(cell.id) if output.metadata.get(EXPLORER_MARK) else None
             output.data = _for_page(output, slider, site)
     _insert_under_title(notebook, _banner(name, binder, bool(sliders)))
+
+
+def _only_imports(code: str) -> bool:
+    try:
+        statements = ast.parse(code).body
+    except SyntaxError:  # IPython's own syntax, or an exercise with blanks
+        return False
+    return bool(statements) and all(isinstance(s, ast.Import | ast.ImportFrom) for s in statements)
 
 
 def _for_page(output: NotebookNode, slider: Slider | None, site: Path) -> dict[str, str]:
@@ -66,7 +78,7 @@ def _banner(name: str, binder: str | None, has_sliders: bool) -> str:
             "Each explorer’s first control slides here. Other controls, running cells and "
             "checking answers need the notebook."
         )
-    return f'<p class="notebook-links">{" · ".join(links)}<br>{note}</p>'
+    return f'<p class="notebook-links">{" · ".join(links)} <br>{note}</p>'
 
 
 def _insert_under_title(notebook: NotebookNode, block: str) -> None:

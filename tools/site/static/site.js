@@ -1,4 +1,4 @@
-// Sliders over frames that were drawn at build time, and printing.
+// Sliders over frames that were drawn at build time, formulas in search results, and printing.
 
 function connect(figure) {
   const frames = JSON.parse(figure.dataset.frames);
@@ -39,8 +39,20 @@ function connect(figure) {
   slider.addEventListener("input", follow);
 }
 
+// Excerpts come after KaTeX has been over the page.
+function typesetAsTheyArrive(results) {
+  new MutationObserver(() => {
+    for (const excerpt of results.querySelectorAll(".context:not(.typeset)")) {
+      excerpt.classList.add("typeset");
+      renderMathInElement(excerpt, katex_options);
+    }
+  }).observe(results, { childList: true, subtree: true });
+}
+
 document.addEventListener("DOMContentLoaded", () => {
   document.querySelectorAll("figure.explorer").forEach(connect);
+  const results = document.getElementById("search-results");
+  if (results) typesetAsTheyArrive(results);
 });
 
 // Paper cannot be unfolded or scrolled.
