@@ -1,16 +1,21 @@
 """Decoration that the chapters share, kept out of their cells."""
 
+import re
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 from contourpy import contour_generator
+from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 from matplotlib.patches import PathPatch, Polygon
 from matplotlib.path import Path
 
 from helpers.checks import Array, column_names
+from helpers.display.lettering import Lettering
 from helpers.display.style import COLORS, GREY, INK, MARKERS, tint
 
 
@@ -20,20 +25,23 @@ def class_style(c: int) -> dict[str, Any]:
     return {"color": COLORS[c % len(COLORS)], "marker": marker}
 
 
-def points(ax: Axes, X: Any, y: Any, size: float = 5.5) -> None:
+def points(ax: Axes, X: Any, y: Any, size: float = 5.5, names: Lettering | None = None) -> None:
     """Two columns, with a colour and a marker for each class. A DataFrame names the axes."""
-    if names := column_names(X):
-        ax.set_xlabel(str(names[0]), parse_math=False)
-        ax.set_ylabel(str(names[1]), parse_math=False)
+    write = names or Lettering()
+    if columns := column_names(X):
+        ax.set_xlabel(write(columns[0]), **write.style)
+        ax.set_ylabel(write(columns[1]), **write.style)
     X, y = np.asarray(X), np.asarray(y)
     for c, label in enumerate(np.unique(y)):
         style: dict[str, Any] = class_style(c) | {
             "ms": size,
             "mec": "white",
             "mew": 0.5,
-            "label": str(label),
+            "label": re.sub("^_", "\u200b_", write(label, 30)),  # a legend would skip "_a"
         }
         ax.plot(*X[y == label].T, linestyle="", zorder=2.2, **style)
+    if names is None:
+        write.print_key()
 
 
 def dots(ax: Axes, x: Any, y: Any, **style: Any) -> None:
@@ -72,7 +80,7 @@ def area(ax: Axes, x: Array, low: Any, high: Array, color: str, alpha: float = 0
     ax.add_artist(Polygon(outline, color=color, alpha=alpha, lw=0))
 
 
-def legend(figure: Figure, columns: int = 6) -> None:
+def legend(figure: Figure, columns: int = 6, names: Lettering | None = None) -> None:
     """One legend for all panels, underneath, where it hides nothing."""
     entries: dict[str, Any] = {}
     for ax in figure.axes:
@@ -80,8 +88,9 @@ def legend(figure: Figure, columns: int = 6) -> None:
         entries |= dict(zip(labels, handles, strict=True))
     below: Any = "outside lower center"
     made = figure.legend(entries.values(), entries, loc=below, ncols=columns)
+    write = names or Lettering()
     for text in made.get_texts():
-        text.set_parse_math(False)
+        text.set(text=write(text.get_text()), **write.style)
 
 
 class Grid:
@@ -106,6 +115,15 @@ class Grid:
             (corners,), (codes,) = outlines.filled(0.5, 1.5)
             if corners is not None:
                 color = tint(class_style(c)["color"])
+                ax.add_artist(PathPatch(Path(corners, codes), color=color, lw=0, zorder=0.9))
+
+    def bands(self, ax: Axes, values: Array, levels: Any) -> None:
+        """Colour the regions between `levels`. The outermost colours go on for ever."""
+        contours = self._contours(values, fill_type="ChunkCombinedCode")
+        for i, band in enumerate(pairwise([-np.inf, *levels[1:-1], np.inf])):
+            (corners,), (codes,) = contours.filled(*band)
+            if corners is not None:
+                color = tint(to_hex(colormaps["viridis"]((i + 0.5) / (len(levels) - 1))), 0.6)
                 ax.add_artist(PathPatch(Path(corners, codes), color=color, lw=0, zorder=0.9))
 
     def outline(self, ax: Axes, values: Array, levels: Any = (0,), **style: Any) -> None:

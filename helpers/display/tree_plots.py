@@ -12,6 +12,7 @@ from matplotlib.figure import Figure
 
 from helpers.base import first_largest
 from helpers.display import plots
+from helpers.display.lettering import Lettering, shorten
 from helpers.display.style import GREY, tint
 from helpers.trees.models import DecisionTree
 
@@ -36,8 +37,10 @@ class TreePicture:
         depth = max(self.nodes[number].depth for number in self.shown)
         ax.set(xlim=(0, slots), ylim=(-depth - 0.5, 0.4))
         ax.axis("off")
+        self.names = Lettering()
         for number in self.shown:
             self._draw(ax, number)
+        self.names.print_key()
 
     def place(self, number: int) -> tuple[float, float]:
         return sum(self.spans[number]) / 2, -self.nodes[number].depth
@@ -79,21 +82,24 @@ class TreePicture:
         room = min(2, self.spans[number][1] - self.spans[number][0]) * self.letters
         if node.parent is not None and (split := self.nodes[node.parent].split):
             answer = self.words.branch(split, self.nodes[node.parent].children.index(number))
-            answer = answer if split.between else f"= {answer}"
+            answer = answer if split.between else f"= {self.names(answer)}"
             lines += textwrap.wrap(answer, room, max_lines=2, placeholder="…")
             ax.plot(
                 *zip(self.place(node.parent), self.place(number), strict=True), color=GREY, lw=1
             )
         box: dict[str, Any] = {"boxstyle": "round,pad=0.3", "fc": "white", "ec": GREY}
         if number in self.opened and node.split:
-            lines.append(f"{self.words.column(node.split)}?")
+            lines.append(f"{self.names(self.words.column(node.split))}?")
         else:
-            lines += [f"→ {self.words.answer(number)}", f"n = {round(node.weight, 1):g}"]
+            lines += [
+                f"→ {self.names(self.words.answer(number))}",
+                f"n = {round(node.weight, 1):g}",
+            ]
             c = first_largest(node.value[None])[0]
             box["fc"] = tint(plots.class_style(c)["color"], 0.3)
             if node.children:
                 lines[-1], box["ls"] = f"{len(self.model.tree_.leaves(number)):,} leaves", "--"
-        text = "\n".join(line if len(line) <= room else line[: room - 1] + "…" for line in lines)
+        text = "\n".join(shorten(line, room) for line in lines)
         ax.text(
             *self.place(number),
             text,
@@ -101,7 +107,7 @@ class TreePicture:
             ha="center",
             va="center",
             bbox=box,
-            parse_math=False,
+            **self.names.style,
         )
 
 

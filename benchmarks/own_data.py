@@ -1,0 +1,57 @@
+"""`read_table` against pandas.read_csv, and the whole comparison on 50,000 rows."""
+
+import tempfile
+import time
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.timing import heading, race, row
+from helpers import read_table
+from helpers.workbench import compare, pose
+
+
+def noisy_table(rows, numbers=10, classes=2, seed=0):
+    """Numbers, labels with 4 and 300 values, 2% gaps, and a target that is half noise."""
+    rng = np.random.default_rng(seed)
+    table = pd.DataFrame(rng.normal(size=(rows, numbers)).round(4)).add_prefix("x")
+    signal = table.x0 + table.x1 * table.x2 + rng.normal(scale=1.4, size=rows)
+    table["region"] = rng.choice(["north", "south", "east", "west"], rows)
+    table["town"] = [f"town {n}" for n in rng.integers(300, size=rows)]
+    table = table.mask(rng.random(table.shape) < 0.02)
+    return table.assign(y=pd.qcut(signal, classes, labels=False) if classes else signal.round(4))
+
+
+def reading():
+    heading("Rows", "MB", "`read_table` s", "`pandas.read_csv` s")
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "table.csv"
+        for rows in (1000, 50_000, 250_000, 1_000_000):
+            noisy_table(rows).to_csv(path, index=False)
+            jobs = partial(read_table, path), partial(pd.read_csv, path)
+            ours, theirs = race(*jobs, rounds=3 if rows <= 50_000 else 1)
+            row(f"{rows:,}", path.stat().st_size / 1e6, ours / 1000, theirs / 1000)
+
+
+def comparing():
+    heading("50,000 rows", "Seconds", "Slowest method", "Its seconds", "Methods scored")
+    for numbers, classes in [(10, 2), (10, 10), (10, 0), (100, 2)]:
+        problem, times = pose(noisy_table(50_000, numbers, classes), "y"), {}
+        comparison = compare(problem, progress=partial(timed, times=times))
+        task, slowest = f"{classes} classes" if classes else "regression", max(times, key=times.get)
+        scored = f"{len(comparison.ranking)} of {len(times)}"
+        row(f"{numbers + 2} columns, {task}", sum(times.values()), slowest, times[slowest], scored)
+
+
+def timed(methods, times):
+    for method in methods:
+        start = time.perf_counter()
+        yield method
+        times[method.name] = time.perf_counter() - start
+
+
+def main():
+    reading()
+    comparing()

@@ -1,0 +1,48 @@
+"""Widgets other than explorers: an upload button and a progress bar."""
+
+import html
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import ipywidgets as widgets
+from IPython.core.getipython import get_ipython
+from IPython.display import display
+
+from helpers.saving import EXPLORER_MARK, WIDGET_VIEW
+from helpers.uploads import SUFFIXES, store_upload
+
+
+def show_live(widget: Any, still: str) -> None:
+    """Display a widget. A saved notebook has the sentence `still` in its place."""
+    if get_ipython():
+        data = {"text/plain": still, WIDGET_VIEW: widget._repr_mimebundle_()[WIDGET_VIEW]}
+        display(data, metadata={EXPLORER_MARK: True}, raw=True)
+
+
+def upload_button(folder: str | Path) -> None:
+    """A button that copies a file into `folder`, where it outlives the button and the kernel."""
+    button, status = widgets.FileUpload(accept=",".join(SUFFIXES)), widgets.HTML()
+
+    def arrived(_change: Any) -> None:
+        for file in button.value:
+            try:
+                path = store_upload(folder, file["name"], bytes(file["content"]))
+                said = f"Saved as {path}. Now set TARGET below, and run all cells."
+            except (OSError, ValueError) as error:
+                said = f"The file was not saved: {error}"
+            status.value = html.escape(said)
+
+    button.observe(arrived, "value")
+    show_live(widgets.HBox([button, status]), "Run this cell to get an upload button.")
+
+
+def progress_bar(methods: list[Any]) -> Iterator[Any]:
+    """Yields the methods, under a bar that names the one being tried."""
+    bar, status = widgets.IntProgress(0, max=len(methods)), widgets.HTML()
+    show_live(widgets.HBox([bar, status]), "A progress bar is here while the cell runs.")
+    for method in methods:
+        status.value = html.escape(method.name)
+        yield method
+        bar.value += 1
+    bar.bar_style, status.value = "success", "Done"

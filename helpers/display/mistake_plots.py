@@ -1,0 +1,52 @@
+"""Where a method goes wrong: a confusion matrix for classes, and residuals for numbers."""
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from helpers.checks import Array
+from helpers.display import plots
+from helpers.display.lettering import Lettering
+from helpers.display.style import BLUE, GREY, INK
+from helpers.metrics import confusion_matrix
+from helpers.workbench.comparison import Comparison, sample
+
+
+def draw_mistakes(comparison: Comparison, method: str) -> Figure:
+    """Each row is judged by the model that did not learn from it."""
+    problem, predicted, names = comparison.problem, comparison.predictions(method), Lettering()
+    target = names(problem.target, 30)
+    if problem.classifying:
+        side = np.clip(1.8 + 0.45 * len(np.unique(problem.y)), 3.6, 10)
+        figure, ax = plt.subplots(figsize=(side + 1, side))
+        _confusion(ax, problem.y, predicted, names)
+        ax.set_ylabel(f"true {target}", **names.style)
+    else:
+        figure, (ax, spread) = plt.subplots(1, 2, width_ratios=[3, 1], sharey=True)
+        _residuals(ax, spread, problem.y, predicted)
+    ax.set_xlabel(f"predicted {target}", **names.style)
+    ax.set_title(method)
+    names.print_key()
+    return figure
+
+
+def _confusion(ax: Axes, y: Array, predicted: Array, names: Lettering) -> None:
+    counts, labels = confusion_matrix(y, predicted), [names(label, 20) for label in np.unique(y)]
+    shares, places = counts / counts.sum(axis=1, keepdims=True), range(len(labels))
+    ax.imshow(shares, cmap="Blues", vmin=0, vmax=1)
+    ax.set_xticks(places, labels, rotation=45, ha="right", rotation_mode="anchor", **names.style)
+    ax.set_yticks(places, labels, **names.style)
+    size = min(10, 650 / len(labels) / max(3, len(str(counts.max()))))
+    for i, j in np.argwhere(counts):
+        color = "white" if shares[i, j] > 0.55 else INK
+        ax.text(j, i, str(counts[i, j]), ha="center", va="center", color=color, size=size)
+
+
+def _residuals(ax: Axes, spread: Axes, y: Array, predicted: Array) -> None:
+    rows, residuals = sample(np.arange(len(y)), 5000), y - predicted
+    plots.dots(ax, predicted[rows], residuals[rows], color=BLUE, ms=3, alpha=0.5, mew=0)
+    ax.axhline(0, color=GREY, lw=1)
+    ax.set_ylabel("residual: true − predicted")
+    spread.hist(residuals, bins=30, orientation="horizontal")
+    spread.set_xlabel("rows")

@@ -1,0 +1,156 @@
+"""From a table and the name of its target to a learning problem."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from pandas.api.types import is_bool_dtype, is_datetime64_any_dtype, is_numeric_dtype
+
+from helpers.checks import LARGEST, Array, check_choice
+from helpers.tables.layout import name_rows
+
+MIN_ROWS, MAX_CLASSES = 10, 50
+FEW = 10  # a target of whole numbers with at most this many values is taken for classes
+ID_NAME = re.compile(r"(?i:(^|[\W_])(id|no|index|key|code)\.?$)|[a-z]I[dD]$|[编序学工]号")
+
+
+@dataclass
+class Problem:
+    """X holds floats and text, with its gaps left in. `notes` says what was decided on the way."""
+
+    X: pd.DataFrame
+    y: Array
+    target: str
+    classifying: bool
+    notes: list[str]
+
+
+def describe(table: pd.DataFrame) -> pd.DataFrame:
+    """One line for each column."""
+    lines = {
+        name: (kind(column), column.isna().sum(), column.nunique(), unfit(column) or "")
+        for name, column in table.items()
+    }
+    return pd.DataFrame(lines.values(), list(lines), ["holds", "gaps", "distinct", "remark"])
+
+
+def kind(column: "pd.Series[Any]") -> str:
+    if is_datetime64_any_dtype(column):
+        return "dates"
+    return "numbers" if is_numeric_dtype(column) and not is_bool_dtype(column) else "labels"
+
+
+def unfit(column: "pd.Series[Any]") -> str | None:
+    """Why nothing can be learned from a column, if that is so."""
+    known, distinct = column.dropna(), column.nunique()
+    if distinct == 0:
+        return "empty"
+    if distinct == 1 and (len(known) == len(column) or kind(column) != "labels"):
+        return "constant"
+    if kind(column) == "labels":
+        mostly_new = distinct > max(20, len(known) / 2) or distinct == len(column)
+        return "id-like: most rows have a label of their own" if mostly_new else None
+    if kind(column) == "numbers" and distinct == len(known) > 2 and not (known % 1).any():
+        counts_rows = (known.diff().iloc[1:] == 1).all()
+        if counts_rows or ID_NAME.search(str(column.name)):
+            return "id-like: it numbers the rows"
+    return None
+
+
+def pose(
+    table: pd.DataFrame,
+    target: str,
+    task: str | None = None,
+    leave_out: Sequence[str] = (),
+    keep: Sequence[str] = (),
+) -> Problem:
+    """Predict `target` from the other columns, less the id-like and constant ones not in `keep`."""
+    leave_out, keep = ([v] if isinstance(v, str) else list(v) for v in (leave_out, keep))
+    check_columns(table, target=[target], leave_out=leave_out, keep=keep)
+    notes, unlabelled = [], table[target].isna().to_numpy()
+    if unlabelled.any():
+        notes.append(
+            f"{unlabelled.sum():,} of {len(table):,} rows have no {target!r} and are left out: "
+            f"{name_rows(table.index[unlabelled].tolist())} of the table, which counts from 0."
+        )
+    rows = table[~unlabelled]
+    if len(rows) < MIN_ROWS:
+        raise ValueError(f"Only {len(rows)} rows have a {target!r}. At least {MIN_ROWS} must.")
+    classifying = is_classification(rows[target], task)
+    y = as_classes(rows[target], notes) if classifying else as_feature(rows[target]).to_numpy()
+    features = {}
+    for name in rows.columns.drop([target, *leave_out]):
+        why = unfit(table[name]) or unfit(rows[name])
+        if why and name not in keep:
+            notes.append(f"Column {name!r} is left out, as it is {why}.")
+        else:
+            features[name] = as_feature(rows[name])
+            if kind(rows[name]) == "dates":
+                notes.append(f"Column {name!r} holds dates, and is used as a number of years.")
+    if not features:
+        raise ValueError(
+            " ".join(["No column is left to learn from.", *notes, "Name one in keep."])
+        )
+    task = f"Classification into {len(set(y))} classes" if classifying else "Regression"
+    size = f"{len(y):,} rows and {len(features):,} column{'s' * (len(features) > 1)}"
+    notes.insert(0, f"{task}: {target!r}, from {size}.")
+    return Problem(pd.DataFrame(features), y, target, classifying, notes)
+
+
+def check_columns(table: pd.DataFrame, **arguments: Sequence[str]) -> None:
+    if not table.columns.is_unique:
+        raise ValueError("Two columns have the same name. Rename one.")
+    for argument, names in arguments.items():
+        if unknown := [name for name in names if name not in table.columns]:
+            raise ValueError(
+                f"There is no column {unknown[0]!r}. Choose {argument} from {list(table.columns)}."
+            )
+
+
+def is_classification(target: "pd.Series[Any]", task: str | None) -> bool:
+    holds, distinct = kind(target), target.nunique()
+    if task is not None:
+        check_choice("task", task, ["classification", "regression"])
+    if distinct < 2:
+        raise ValueError(f"{target.name!r} has one value in every row. Choose another target.")
+    if holds == "dates" or (holds == "labels" and task == "regression"):
+        raise ValueError(f"{target.name!r} holds {holds}. Make it numbers, or pick another target.")
+    if task is not None or holds == "labels":
+        return task != "regression"
+    few = distinct <= min(FEW, len(target) / 2) and not (target % 1).any()
+    return distinct == 2 or few
+
+
+def as_classes(target: "pd.Series[Any]", notes: list[str]) -> Array:
+    whole = kind(target) == "numbers" and not (target % 1).any() and target.abs().max() <= 2**53
+    y = target.to_numpy(dtype=np.int64) if whole else target.astype(str).to_numpy(dtype=object)
+    sizes = pd.Series(y).value_counts().sort_index()
+    if len(sizes) > MAX_CLASSES:
+        raise ValueError(
+            f"{target.name!r} has {len(sizes):,} different values, and the limit is {MAX_CLASSES} "
+            "classes. Merge the rare ones, or choose another target."
+        )
+    if kind(target) == "numbers":
+        notes.append(
+            "Its numbers are taken as labels. If they are amounts, the task is regression."
+        )
+    if rare := [f"{label!r} ({size})" for label, size in sizes.items() if size < 5]:
+        notes.append(f"Classes with under 5 rows are kept, but hard to learn: {', '.join(rare)}.")
+    return y if whole else y.astype(str)
+
+
+def as_feature(column: "pd.Series[Any]") -> "pd.Series[Any]":
+    if kind(column) == "labels":
+        return column.astype(str).astype(object).where(column.notna())
+    if kind(column) == "dates":
+        since_1970 = column.dt.tz_localize(None) - pd.Timestamp("1970-01-01")
+        return 1970 + since_1970.dt.total_seconds() / (365.2425 * 24 * 3600)
+    if (huge := column.abs() > LARGEST).any():
+        raise ValueError(
+            f"Column {column.name!r}, row {huge.idxmax()}, is infinite or beyond ±{LARGEST:g}. "
+            "Correct it or make it a gap."
+        )
+    return column.astype(float)

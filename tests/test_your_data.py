@@ -1,0 +1,154 @@
+"""The comparison behind your_data.ipynb, and the notebook itself on awkward tables."""
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.compose import make_column_transformer
+from sklearn.impute import SimpleImputer
+from sklearn.linear_model import Ridge
+from sklearn.model_selection import cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder, StandardScaler
+
+import helpers
+from helpers import datasets, k_folds
+from helpers.base import Estimator
+from helpers.display import lettering
+from helpers.display.mistake_plots import draw_mistakes
+from helpers.display.page import full_draw
+from helpers.uploads import latest_upload, store_upload
+from helpers.workbench import compare, describe, pose
+from helpers.workbench.methods import methods_for
+from tests.course import ROOT, positions, read
+
+PENGUINS = datasets.load("penguins")
+rng = np.random.default_rng(0)
+x, z = rng.normal(size=(2, 60)).round(2)
+sign = np.where(x > 0, "up", "down")
+CHINESE = {"身高": x, "城市": rng.choice(["北京", "上海"], 60), "y": np.where(x > 0, "高", "矮")}
+AWKWARD = {
+    "tiny classes": {"x": x, "z": z, "y": ["lone", "pair", "pair", *sign[3:]]},
+    "a class of one": {"x": x, "y": ["lone"] + ["rest"] * 59},
+    "many labels": {"town": [f"t{i % 28}" for i in range(60)], "x": x, "y": sign},
+    "dates": {"day": pd.date_range("2024-01-01", periods=60), "y": x.cumsum()},
+    "all text": {"a": sign, "b": np.where(z > 0, "p", None), "y": sign},
+    "text to numbers": {"a": sign, "y": x},
+    "nearly all gaps": {"x": [1.5, 2.5] + [None] * 58, "y": z},
+    "ten rows": {"x": x[:10], "z": z[:10], "y": x[:10] > 0},
+    "counts": {"a": rng.poisson(3, 60), "b": rng.poisson(1, 60), "y": rng.integers(3, size=60)},
+    "Chinese": CHINESE,
+    "markup": {"<b>x</b>": x, "price $_$": z, "y": np.where(x > 0, "$^$", "_low")},
+}
+
+
+@pytest.mark.parametrize("name", AWKWARD)
+def test_the_notebook_on_an_awkward_upload(name, tmp_path, monkeypatch):
+    """Warnings are errors here, so a missing glyph fails the test, as does broken mathematics."""
+    monkeypatch.chdir(tmp_path)
+    store_upload("uploads", "mine.csv", pd.DataFrame(AWKWARD[name]).to_csv(index=False).encode())
+    variables = {}
+    for cell in read(ROOT / "notebooks/your_data.ipynb").cells:
+        if cell.cell_type == "code":
+            exec(cell.source.replace('TARGET = "species"', 'TARGET = "y"'), variables)
+    scores = variables["comparison"].table()
+    assert len(scores) == len(methods_for(variables["problem"]))
+    assert (np.isfinite(scores.iloc[:, 0]) | (scores.remarks != "")).all()
+    assert name == "a class of one" or not scores.remarks.str.contains("Failed").any()
+    explorer = variables["two_columns"]
+    (slider,) = explorer.controls.values()
+    for value in positions(slider):
+        slider.value = value
+        assert not explorer.message.value
+    assert explorer.frames.backdrop is not None
+
+
+def test_every_estimator_of_the_course_is_compared():
+    exported = [getattr(helpers, name) for name in helpers.__all__]
+    course = {kind for kind in exported if isinstance(kind, type) and issubclass(kind, Estimator)}
+    tried = {type(m.model) for y in ("sex", "body_mass_g") for m in methods_for(pose(PENGUINS, y))}
+    assert course - tried == {helpers.GaussianNB}  # which NaiveBayes is, on numbers
+
+
+def test_preparation_is_fitted_inside_each_fold_as_scikit_learn_does_it():
+    table = datasets.load("auto_mpg")[["horsepower", "weight", "origin", "mpg"]]
+    problem = pose(table.assign(origin=table.origin.astype(str), weight=table.weight[50:]), "mpg")
+    numbers = make_pipeline(SimpleImputer(strategy="median"), StandardScaler())
+    columns = make_column_transformer((numbers, [0, 1]), (OneHotEncoder(), [2]))
+    folds = list(k_folds(problem.X, problem.y))
+    theirs = cross_val_predict(make_pipeline(columns, Ridge(10)), problem.X, problem.y, cv=folds)
+    np.testing.assert_allclose(compare(problem).predictions("Ridge, λ = 10"), theirs)
+
+
+def test_rows_without_a_target_and_methods_that_stop_short_are_reported():
+    problem = pose(PENGUINS, "sex")
+    assert "11 of 344 rows have no 'sex'" in problem.notes[1] and "rows 3, 8," in problem.notes[1]
+    scores = compare(problem).table()
+    assert "did not converge" in scores.remarks["Perceptron"]
+    assert scores["error rate"]["Logistic regression"] < 0.12
+    assert scores["error rate"]["Baseline: commonest class"] == pytest.approx(165 / 333, abs=1e-3)
+
+
+def test_a_method_out_of_time_is_listed():
+    comparison = compare(pose(PENGUINS, "species"), seconds=1e-9)
+    assert comparison.best.startswith("Baseline")
+    assert "Stopped after 1 of 5 folds" in comparison.table().remarks["CART"]
+
+
+def test_learning_from_a_sample_is_reported(monkeypatch):
+    monkeypatch.setattr("helpers.workbench.methods.MAX_CELLS", 1)
+    scores = compare(pose(PENGUINS, "body_mass_g")).table()
+    assert "200 rows a fold" in scores.remarks["Least squares"]
+
+
+def test_ids_and_constants_are_pointed_out_and_can_be_kept():
+    extra = {"row": range(60), "name": [f"n{i}" for i in range(60)], "same": 1, "none": np.nan}
+    table = pd.DataFrame({**extra, "学号": rng.permutation(60) * 7, "x": x, "y": sign})
+    remarks = [remark.split(":")[0] for remark in describe(table).remark]
+    assert remarks == ["id-like", "id-like", "constant", "empty", "id-like", "", ""]
+    assert list(pose(table, "y").X) == ["x"]
+    assert list(pose(table, "y", keep=["row"], leave_out=["x"]).X) == ["row"]
+
+
+@pytest.mark.parametrize(
+    ("target", "task", "classifying"),
+    [("year", None, True), ("year", "regression", False), ("flipper_length_mm", None, False)],
+)
+def test_the_task_is_recognised(target, task, classifying):
+    assert pose(PENGUINS, target, task).classifying == classifying
+
+
+@pytest.mark.parametrize(
+    ("table", "arguments", "cause"),
+    [
+        (PENGUINS, ["kind"], r"Choose target from \['species'"),
+        (PENGUINS, ["species", "regression"], "holds labels"),
+        (PENGUINS, ["bill_length_mm", "classification"], "limit is 50"),
+        (PENGUINS[:9], ["sex"], "At least 10"),
+        (PENGUINS[:50], ["species"], "one value"),
+        (PENGUINS[["sex"]], ["sex"], "No column is left"),
+    ],
+)
+def test_problems_that_cannot_be_posed(table, arguments, cause):
+    with pytest.raises(ValueError, match=cause):
+        pose(table, *arguments)
+
+
+def test_without_a_chinese_font_names_are_numbered_with_a_key(monkeypatch, capsys):
+    monkeypatch.setattr(lettering, "CJK_FONTS", [])
+    figure = draw_mistakes(compare(pose(pd.DataFrame(CHINESE), "y")), "CART")
+    full_draw(figure)
+    plt.close(figure)
+    assert [label.get_text() for label in figure.axes[0].get_yticklabels()] == ["[1]", "[2]"]
+    assert capsys.readouterr().out == "Key: [1] 矮, [2] 高\n"
+
+
+def test_an_upload_stays_in_its_folder_and_replaces_nothing(tmp_path):
+    folder = tmp_path / "uploads"
+    assert latest_upload(folder) is None
+    first = store_upload(folder, "../a.csv", b"first")
+    assert latest_upload(folder) == first == folder / "a.csv"
+    assert store_upload(folder, "a.csv", b"second") == folder / "a (2).csv"
+    assert first.read_bytes() == b"first"
+    with pytest.raises(ValueError, match="must end in"):
+        store_upload(folder, "a.pdf", b"")
