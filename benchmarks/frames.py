@@ -1,6 +1,8 @@
 """Kernel time for a frame of every explorer, against a new pyplot figure of the same picture."""
 
+import gc
 import io
+import tracemalloc
 from contextlib import redirect_stdout
 from statistics import median
 
@@ -29,10 +31,24 @@ def compare(explorer, control, baseline):
     return [median(column) for column in zip(*times, strict=True)]
 
 
+def growth(explorer, frames=1000):
+    """Kilobytes that Python holds on to after many more frames."""
+    control = next(iter(explorer.controls.values()))
+    values, held = positions(control, 20), []
+    tracemalloc.start()
+    for count in (200, frames):  # the first fills matplotlib's caches
+        for i in range(count):
+            control.value = values[i % len(values)]
+        gc.collect()
+        held.append(tracemalloc.get_traced_memory()[0])
+    tracemalloc.stop()
+    return (held[1] - held[0]) // 1000
+
+
 def main():
     plt.switch_backend("agg")
     heading("Notebook", "Explorer", "Slowest control", "`explore` ms", "New figure ms", "Speed-up")
-    ratios = []
+    ratios, kept = [], {}
     for path in NOTEBOOKS:
         rows = []
         with redirect_stdout(io.StringIO()):
@@ -43,6 +59,8 @@ def main():
                         name: compare(explorer, control, variables["baseline"])
                         for name, control in explorer.controls.items()
                     }
+                    if cell.id in ("explore-k", "explore-lambda"):
+                        kept[cell.id] = growth(explorer)
                     ratios += [theirs / ours for ours, theirs in found.values()]
                     name = min(found, key=lambda name: found[name][1] / found[name][0])
                     ours, theirs = found[name]
@@ -50,3 +68,4 @@ def main():
         for cells in rows:
             row(*cells)
     print(f"\n{len(ratios)} controls: median {median(ratios):.1f}, least {min(ratios):.1f}")
+    print("Memory growth over 1,000 frames, in kB:", kept)

@@ -23,6 +23,11 @@ CASES = [
         "",
     ),
 ]
+WATCH = """cell => {
+  document.addEventListener('keydown', () => window.lastKey = performance.now(), true);
+  new MutationObserver(() => window.lastPicture = performance.now())
+    .observe(cell, {subtree: true, attributeFilter: ['src']});
+}"""
 INTERACT = """
 import ipywidgets
 
@@ -34,7 +39,20 @@ def usual({name}):
 """
 
 
+def held(tab, cell_id):
+    """Milliseconds from the last of 30 key presses, at 30 a second, to the last new picture."""
+    cell = tab.cell(cell_id)
+    cell.locator(".noUi-handle").first.focus()
+    cell.evaluate(WATCH)
+    for _ in range(30):
+        tab.page.keyboard.press("ArrowLeft")
+        tab.page.wait_for_timeout(33)
+    tab.page.wait_for_timeout(3000)
+    return tab.page.evaluate("lastPicture - lastKey")
+
+
 def main():
+    notes = []
     heading(
         "Slider",
         "`explore` ms",
@@ -70,4 +88,8 @@ def main():
                         taken.append(tab.press(cell, "ArrowRight"))
             ours, same, coarse = map(median, times.values())
             row(name, float(ours), float(same), same / ours, float(coarse), coarse / ours)
+            notes.append(
+                f"{name}: the picture settled {held(tab, cell_id):.0f} ms after a held key."
+            )
             tab.close()
+    print("", *notes, sep="\n")

@@ -113,7 +113,7 @@ class ScoringClassifier(Classifier):
 
     def predict(self, X: Any) -> Array:
         winners = first_largest(self._log_scores(self._read_queries(X)))
-        return self.classes_[winners]
+        return self.classes_.take(winners)
 
 
 class Regressor(Estimator):
@@ -135,7 +135,7 @@ def first_largest(scores: Array) -> Array:
     scores = np.asfortranarray(scores)
     best = scores.max(axis=1)
     bar = best - 1e-13 * np.abs(best)
-    behind, winners = np.ones(len(scores), dtype=bool), np.zeros(len(scores), dtype=np.intp)
+    behind, winners = np.ones(len(scores), dtype=bool), np.zeros(len(scores), dtype=np.int32)
     for column in scores.T[:-1]:  # count the columns before the first that reaches the bar
         behind &= column < bar
         winners += behind

@@ -139,5 +139,10 @@ def _positions(values: Array, categories: list[Any]) -> Array:
     if not categories or isinstance(categories[0], str):
         return np.full(len(values), np.nan)
     known = np.array(categories, dtype=float)
+    if known[-1] - known[0] == len(known) - 1 and not (known % 1).any():  # 0, 1, 2, ...: no search
+        places = values - known[0]
+        return np.where(
+            (places >= 0) & (places < len(known)) & (places == np.floor(places)), places, np.nan
+        )
     places = np.searchsorted(known, values).clip(max=len(known) - 1)
     return np.where(known[places] == values, places, np.nan)

@@ -19,13 +19,13 @@ def shares(counts: Any) -> Array:
 def entropy(counts: Any) -> Any:
     """H = -Σ p log₂ p, in bits."""
     p = shares(counts)
-    return 0 - np.sum(p * np.log2(np.maximum(p, TINY)), axis=-1)
+    return 0 - (p * np.log2(np.maximum(p, TINY))).sum(axis=-1)
 
 
 def gini(counts: Any) -> Any:
     """Σ p(1 - p): the chance that two rows drawn at random differ in class."""
     p = shares(counts)
-    return np.sum(p * (1 - p), axis=-1)
+    return (p * (1 - p)).sum(axis=-1)
 
 
 def variance(moments: Array) -> Any:
@@ -55,7 +55,7 @@ class Criterion(NamedTuple):
     def after(self, branches: Array) -> Any:
         """The average impurity of the branches, which run down the first axis."""
         sizes = self.size(branches)
-        return np.sum(sizes * self.impurity(branches), axis=0) / (sizes.sum(axis=0) + TINY)
+        return (sizes * self.impurity(branches)).sum(axis=0) / (sizes.sum(axis=0) + TINY)
 
     def gain(self, branches: Array) -> Any:
         """The impurity before the split, less the impurity after."""

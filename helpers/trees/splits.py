@@ -4,7 +4,7 @@
 Summing some of them gives the totals that a criterion needs. NaN marks a gap.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import product
 from math import log2
@@ -38,21 +38,25 @@ class Split:
         return gain_ratio(self.gain, self.sizes)
 
     def send(self, values: Array, weights: Array) -> Iterator[tuple[Array, Array]]:
-        """For each branch, which rows go down it and with what weights. A gap goes down all."""
+        """For each branch, which rows go down it and with what weights. A gap goes down all.
+
+        `weights` may be empty, which stands for 1 for every row and saves carrying them.
+        """
+        going: Iterable[Array]
         if self.branch_of is None:
-            going = [values <= self.threshold, values > self.threshold]
-            gaps = np.isnan(values)
+            going, gaps = [values <= (t := self.threshold), values > t], np.isnan(values)
         else:
             branch = np.append(self.branch_of, -1)[np.fmin(values, len(self.branch_of)).astype(int)]
-            going, gaps = (branch == b for b in range(len(self.sizes))), branch < 0  # type: ignore[assignment]
-        any_gaps = gaps.any()
-        for goes, share in zip(going, self.sizes / self.sizes.sum(), strict=True):
-            if any_gaps and share > 0:
-                places = np.flatnonzero(goes | gaps)
-                yield places, np.where(gaps, share * weights, weights)[places]
+            going, gaps = (branch == b for b in range(len(self.sizes))), branch < 0
+        any_gaps = np.count_nonzero(gaps)
+        for goes, size in zip(going, self.sizes, strict=True):
+            if any_gaps and size > 0:
+                (places,) = (goes | gaps).nonzero()
+                parts = np.where(gaps[places], size / self.sizes.sum(), 1)
+                yield places, parts * weights[places] if len(weights) else parts
             else:
-                places = np.flatnonzero(goes)
-                yield places, weights[places]
+                (places,) = goes.nonzero()
+                yield places, weights[places] if len(weights) else weights
 
 
 @dataclass
@@ -72,18 +76,20 @@ class Scorer:
         return np.where(large.sum(axis=0) >= 2, np.maximum(gains, 0), -np.inf)
 
     def first_best(self, gains: Array) -> Array:
-        return np.argmax(gains >= gains.max(axis=-1, keepdims=True) - self.tie, axis=-1)
+        return (gains >= gains.max(axis=-1, keepdims=True) - self.tie).argmax(axis=-1)
 
 
 def scan_cuts(values: Array, stats: Array, scorer: Scorer) -> tuple[Array, Array, Array]:
     """For columns of numbers (one to a row of `values`): the sorted values, then for the cut after
     each, the totals on both sides and the gain.
     """
-    order = np.argsort(values, axis=1)  # gaps sort last
-    ordered = np.take_along_axis(values, order, axis=1)
+    order = values.argsort(axis=1)  # gaps sort last
+    ordered = values[np.arange(len(values))[:, None], order]
     sides = np.empty((2, stats.shape[1], *values.shape))
-    in_order = stats.T.take(order, axis=1) * ~np.isnan(ordered)
-    left = np.cumsum(in_order, axis=2, out=sides[0])
+    in_order = stats.T.take(order, axis=1)
+    if np.count_nonzero(np.isnan(ordered[:, -1])):
+        in_order *= ~np.isnan(ordered)
+    left = in_order.cumsum(axis=2, out=sides[0])
     np.subtract(left[..., -1:], left, out=sides[1])
     sides = sides.transpose(0, 2, 3, 1)  # (side, column, cut, class)
     gains = scorer.gains(sides[:, :, :-1], known=sides[0, :, -1:])

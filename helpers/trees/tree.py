@@ -45,22 +45,36 @@ class Tree:
 
     def route(self, X: Array) -> Iterator[tuple[int, Array, Array]]:
         """Each node that rows of X reach, with those rows and their weights there."""
-        waiting = [(0, np.arange(len(X)), np.ones(len(X)))]
+        for number, rows, weights in self._visits(X):
+            yield number, rows, weights if len(weights) else np.ones(len(rows))
+
+    def predict(self, X: Array) -> Array:
+        """For each row, the weighted average of the values of the leaves that it reaches."""
+        values, leaf_of, divided = (
+            [np.zeros_like(self.nodes[0].value)],
+            np.zeros(len(X), np.intp),
+            [],
+        )
+        for number, rows, weights in self._visits(X):
+            node = self.nodes[number]
+            if not node.children and len(weights):
+                divided.append((rows, weights, node.value))
+            elif not node.children:  # these rows are here whole
+                leaf_of[rows] = len(values)
+                values.append(node.value)
+        answers = np.transpose(values).take(leaf_of, axis=1)
+        for rows, weights, value in divided:
+            answers[:, rows] += np.outer(value, weights)
+        return answers.T
+
+    def _visits(self, X: Array) -> Iterator[tuple[int, Array, Array]]:
+        waiting = [(0, np.arange(len(X)), np.empty(0))]
         while waiting:
             number, rows, weights = waiting.pop()
             yield number, rows, weights
             node = self.nodes[number]
             if node.split:
-                parts = node.split.send(X[:, node.split.column][rows], weights)
+                parts = node.split.send(X[:, node.split.column].take(rows), weights)
                 for child, (places, part_weights) in zip(node.children, parts, strict=True):
                     if len(places):
-                        waiting.append((child, rows[places], part_weights))
-
-    def predict(self, X: Array) -> Array:
-        """For each row, the weighted average of the values of the leaves that it reaches."""
-        reached = [visit for visit in self.route(X) if not self.nodes[visit[0]].children]
-        numbers, rows, weights = zip(*reached, strict=True)
-        values = np.array([self.nodes[number].value for number in numbers])
-        parts = np.repeat(values.T, [len(some) for some in rows], axis=1) * np.concatenate(weights)
-        every_row = np.concatenate(rows)
-        return np.array([np.bincount(every_row, part, len(X)) for part in parts]).T
+                        waiting.append((child, rows.take(places), part_weights))
