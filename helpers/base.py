@@ -53,10 +53,8 @@ class Estimator:
         tags = Tags(estimator_type=None, target_tags=TargetTags(required=True))
         tags.input_tags = InputTags(**self._input_tags)
         if isinstance(self, Classifier):
-            tags.estimator_type, tags.classifier_tags = (
-                "classifier",
-                ClassifierTags(multi_class=self._multi_class),
-            )
+            tags.estimator_type = "classifier"
+            tags.classifier_tags = ClassifierTags(multi_class=self._multi_class)
         else:
             tags.estimator_type, tags.regressor_tags = "regressor", RegressorTags()
         return tags

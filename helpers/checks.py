@@ -89,10 +89,10 @@ def as_labels(y: Any, name: str = "y", rows: int | None = None) -> Array:
     # numpy would turn the list ["a", 1, nan] into text, so look at a list's own items.
     if labels.dtype == object or (labels.dtype.kind == "U" and not isinstance(y, np.ndarray)):
         items = np.asarray(y, dtype=object).ravel().tolist()
-        missing = [row for row, item in enumerate(items) if is_missing(item)]
-        if missing:
-            raise ValueError(f"{name}, row {missing[0]}, is missing (NaN). Drop unlabelled rows.")
-        if len({isinstance(item, str) for item in items}) > 1:
+        is_text = {issubclass(kind, str) for kind in set(map(type, items))}
+        if False in is_text and (gaps := [i for i, item in enumerate(items) if is_missing(item)]):
+            raise ValueError(f"{name}, row {gaps[0]}, is missing (NaN). Drop unlabelled rows.")
+        if len(is_text) > 1:
             raise ValueError(f"{name} mixes text and numbers. Write all labels in one way.")
         labels = np.asarray(items)
     if labels.dtype.kind == "f" and (as_vector(labels, name) % 1).any():

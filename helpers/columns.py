@@ -92,7 +92,7 @@ class Coding:
             items = values.tolist()
             if column.dtype.name == "category" and column.dtype.categories.dtype.name == "interval":
                 return [item if is_missing(item) else str(item) for item in items]  # from pd.cut
-            kinds = {type(item) for item in items}
+            kinds = set(map(type, items))
             if any(issubclass(kind, str) for kind in kinds):
                 if len(kinds) > 1:
                     self._refuse_mixture(items, j)
@@ -141,8 +141,7 @@ def _positions(values: Array, categories: list[Any]) -> Array:
     known = np.array(categories, dtype=float)
     if known[-1] - known[0] == len(known) - 1 and not (known % 1).any():  # 0, 1, 2, ...: no search
         places = values - known[0]
-        return np.where(
-            (places >= 0) & (places < len(known)) & (places == np.floor(places)), places, np.nan
-        )
+        seen = (places >= 0) & (places < len(known)) & (values == np.floor(values))
+        return np.where(seen, places, np.nan)
     places = np.searchsorted(known, values).clip(max=len(known) - 1)
     return np.where(known[places] == values, places, np.nan)

@@ -83,12 +83,14 @@ def primal_updates(
 def dual_updates(X: Array, y: Array, eta: float, sweep: Sweep) -> Iterator[Update]:
     """The same updates, kept as one number for each row."""
     gram, counts, b = X @ X.T, np.zeros(len(X)), 0.0
+    sums = np.zeros(len(X))  # Σ_j counts_j y_j G_ij for each row i
 
     def current_margins(rows: Any) -> Array:
-        return y[rows] * (gram[rows] @ (counts * y) + b)
+        return y[rows] * (sums[rows] + b)
 
     for i in sweep.mistakes(current_margins):
         counts[i] += 1
+        sums += y[i] * gram[i]
         b = b + y[i]
         alpha = eta * counts
         yield Update(i, (alpha * y) @ X, eta * b, alpha)  # w is only for the report

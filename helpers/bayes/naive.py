@@ -85,17 +85,14 @@ class NaiveBayes(ScoringClassifier):
         self.alpha, self.prior_alpha, self.ddof, self.counts = alpha, prior_alpha, ddof, counts
 
     def fit(self, X: Any, y: Any) -> Self:
-        alpha, ddof = (
-            check_number("alpha", self.alpha, least=0),
-            check_integer("ddof", self.ddof, 0),
-        )
+        alpha = check_number("alpha", self.alpha, least=0)
+        prior_alpha = check_number("prior_alpha", self.prior_alpha, least=0)
+        ddof = check_integer("ddof", self.ddof, 0)
         coding = self._learn_coding(X)
         table, kinds = coding.encode(X), self._kinds(coding)
         _check_numbers(table, kinds, coding)
         classes, labels = encode_labels(y, len(table))
-        priors = categorical_mle(
-            np.bincount(labels), check_number("prior_alpha", self.prior_alpha, 0)
-        )
+        priors = categorical_mle(np.bincount(labels), prior_alpha)
         makers: dict[str, Any] = {
             "categorical": lambda part: CategoricalFactor(part, labels, len(classes), alpha),
             "gaussian": lambda part: GaussianFactor(part, labels, len(classes), ddof),

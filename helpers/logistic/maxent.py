@@ -19,7 +19,7 @@ from helpers.checks import (
 from helpers.features import one_hot
 from helpers.logistic.features import Functions, Indicators
 from helpers.logistic.losses import log_partition
-from helpers.logistic.training import Training, check_size
+from helpers.logistic.training import Remembering, Training, check_size
 from helpers.optimize import bfgs, newton
 
 
@@ -52,10 +52,8 @@ class MaxEntDual:
         from scipy import sparse
 
         weighted = sparse.diags_array(self.probabilities(w)) @ self.F
-        over_classes = sparse.hstack(
-            [sparse.eye_array(self.F.shape[0] // self.n_classes)] * self.n_classes
-        )
-        means = over_classes @ weighted
+        n = self.F.shape[0] // self.n_classes
+        means: Any = sum(weighted[c * n : (c + 1) * n] for c in range(self.n_classes))
         return (self.F.T @ weighted - means.T @ means).toarray() + np.diag(self.lams)
 
 
@@ -141,10 +139,8 @@ class MaxEnt(ScoringClassifier):
         return one_hot(y, self.classes_).T.ravel() @ F / len(P), P.T.ravel() @ F / len(P)
 
     def _prepare(self, X: Any, y: Any) -> tuple[Indicators | Functions, Training, Iterator[Array]]:
-        lam, steps = (
-            check_number("lam", self.lam, least=0),
-            check_integer("max_iter", self.max_iter, 1),
-        )
+        lam = check_number("lam", self.lam, least=0)
+        steps = check_integer("max_iter", self.max_iter, 1)
         check_choice("solver", self.solver, ["bfgs", "iis"])
         classes, labels = encode_labels(y, len(as_table(X)))
         features = (
@@ -156,12 +152,10 @@ class MaxEnt(ScoringClassifier):
             features.check_resolvable(F, lam)
         observed = (labels == np.arange(len(classes))[:, None]).ravel() @ F
         dual = MaxEntDual(F, len(classes), observed, lam * features.penalised)
-        iterates = (
-            iterative_scaling(dual, steps)
-            if self.solver == "iis"
-            else bfgs(dual, np.zeros(dual.size), steps)
-        )
-        return features, Training(dual, len(labels), lam == 0 and len(classes) > 1), iterates
+        loss, start = Remembering(dual), np.zeros(dual.size)
+        iis = self.solver == "iis"
+        iterates = iterative_scaling(dual, steps) if iis else bfgs(loss, start, steps)
+        return features, Training(loss, len(labels), lam == 0 and len(classes) > 1), iterates
 
     def _read(self, X: Any) -> Array:
         return self._features.read(X)

@@ -11,7 +11,7 @@ from helpers.base import ConvergenceWarning, ScoringClassifier, encode_labels
 from helpers.checks import Array, check_choice, check_integer, check_number
 from helpers.features import whitening
 from helpers.logistic.losses import BinaryLoss, SoftmaxLoss
-from helpers.logistic.training import Training, check_size
+from helpers.logistic.training import Remembering, Training, check_size
 
 
 class LogisticRegression(ScoringClassifier):
@@ -57,14 +57,11 @@ class _Problem:
         self.classes, labels = encode_labels(y, n := len(self.table))
         if len(self.classes) < 2:
             raise ValueError("y has only one class, so there are no odds to model. Add another.")
-        lam, steps = (
-            check_number("lam", model.lam, least=0),
-            check_integer("max_iter", model.max_iter, 1),
-        )
+        lam = check_number("lam", model.lam, least=0)
+        steps = check_integer("max_iter", model.max_iter, 1)
         check_choice("solver", model.solver, ["newton", "bfgs", "gd"])
-        kind, copies = (
-            (BinaryLoss, 1) if len(self.classes) == 2 else (SoftmaxLoss, len(self.classes))
-        )
+        K = len(self.classes)
+        kind, copies = (BinaryLoss, 1) if K == 2 else (SoftmaxLoss, K)
         check_size(copies * min(n, self.table.shape[1] + 1))
 
         self.centre, self.axes = whitening(_rein_in(self.table), lam / kind.curvature)
@@ -72,7 +69,7 @@ class _Problem:
         np.matmul(self.axes, (self.table - self.centre).T, out=Z[1:])
         penalty = np.zeros((len(Z), len(Z)))
         penalty[1:, 1:] = lam * self.axes @ self.axes.T
-        loss = kind(Z.T, labels, penalty)
+        loss = Remembering(kind(Z.T, labels, penalty))
         # In these coordinates the plain length of the gradient is a fair measure of progress.
         self.training = Training(loss, n, lam == 0, np.eye(loss.size) / (n * kind.curvature))
         start = np.zeros(loss.size)

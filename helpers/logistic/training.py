@@ -1,8 +1,9 @@
 """Running a solver on a log-likelihood, and judging where it stopped."""
 
 from collections import deque
-from collections.abc import Iterator
-from typing import Protocol
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -30,6 +31,21 @@ def check_size(weights: int) -> None:
             f"The model would have {weights:,} weights, and the limit is {MAX_WEIGHTS:,}. "
             "Drop id-like columns, or merge rare categories."
         )
+
+
+class Remembering:
+    """A loss that keeps its latest results, as a solver and its judge ask about the same weights."""
+
+    def __init__(self, loss: Likelihood) -> None:
+        self.size, self.scores = loss.size, loss.scores
+        self.value, self.gradient, self.hessian = map(
+            _keep_latest, (loss.value, loss.gradient, loss.hessian)
+        )
+
+
+def _keep_latest(function: Callable[[Array], Any]) -> Callable[[Array], Any]:
+    cached = lru_cache(maxsize=1)(lambda weights: function(np.frombuffer(weights)))
+    return lambda w: cached(w.tobytes())
 
 
 class Training:

@@ -101,10 +101,8 @@ class DecisionTree(Estimator):
         import pandas as pd
 
         words, sample = self.wording(), self._sample_at(X, y, node)
-        grower, rows = (
-            self._grower if limited else replace(self._grower, limits=Limits(min_leaf=0)),
-            {},
-        )
+        grower = self._grower if limited else replace(self._grower, limits=Limits(min_leaf=0))
+        rows = {}
         for split in grower.candidates(self.tree_.nodes[node], sample):
             two_way = split.between or not self.method.multiway
             how = words.branch(split, 0) if two_way else f"{len(split.sizes)} ways"
@@ -125,9 +123,8 @@ class DecisionTree(Estimator):
         """The decisions of `prune_reduced_error`. The costs are losses on the validation rows."""
         sample, losses = self._sample(X, y), np.zeros(len(self.tree_.nodes))
         for number, rows, weights in self.tree_.route(sample.X):
-            losses[number] = Sample(sample.X, sample.y, rows, weights).loss(
-                self.tree_.nodes[number]
-            )
+            there = Sample(sample.X, sample.y, rows, weights)
+            losses[number] = there.loss(self.tree_.nodes[number])
         return prune_upward(self.tree_, lambda number: losses[number], lambda _: 0, prune_ties)
 
     def prune_reduced_error(self, X: Any, y: Any, prune_ties: bool = True) -> Self:

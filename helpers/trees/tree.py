@@ -50,11 +50,8 @@ class Tree:
 
     def predict(self, X: Array) -> Array:
         """For each row, the weighted average of the values of the leaves that it reaches."""
-        values, leaf_of, divided = (
-            [np.zeros_like(self.nodes[0].value)],
-            np.zeros(len(X), np.intp),
-            [],
-        )
+        values, divided = [np.zeros_like(self.nodes[0].value)], []
+        leaf_of = np.zeros(len(X), np.intp)  # a place in `values`; 0 for a row that a gap divides
         for number, rows, weights in self._visits(X):
             node = self.nodes[number]
             if not node.children and len(weights):
@@ -68,6 +65,7 @@ class Tree:
         return answers.T
 
     def _visits(self, X: Array) -> Iterator[tuple[int, Array, Array]]:
+        """As `route`, but the weights stay empty until a gap divides a row."""
         waiting = [(0, np.arange(len(X)), np.empty(0))]
         while waiting:
             number, rows, weights = waiting.pop()
