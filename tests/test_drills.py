@@ -156,6 +156,9 @@ def test_200_problems_are_well_posed_and_rightly_answered(topic):
         ]
         assert problem.mark(rounded).state == "right", seed
         assert not re.search(r"np\.|nan|-0\b(?!\.)|\d{6}", problem.question + problem.worked), seed
+        assert all(
+            int(d) <= 200 for d in re.findall(r"\}\{(\d+)\}", problem.worked.split("**Answer")[1])
+        ), seed
         statements.add(problem.statement)
         diagnosed |= {problem.mark(slip).message for slip in problem.mistakes.values()}
         assert all(
@@ -163,6 +166,58 @@ def test_200_problems_are_well_posed_and_rightly_answered(topic):
         )
     assert len(statements) > 60
     assert diagnosed >= set(new_problem(topic).mistakes)
+
+
+def test_a_mistake_cannot_pass_by_rounding():
+    for seed in range(200):
+        problem = new_problem("naive-bayes", seed)
+        (right,) = problem.answer.values()
+        for slip in problem.mistakes.values():
+            assert np.isclose(slip, right) or problem.mark(f"{slip:#.2g}").state == "wrong", seed
+
+
+def test_neighbours_may_come_in_any_order_but_a_search_may_not():
+    problem = new_problem("vote", 1)
+    for answer in ("FBC blue FBE red", [{"F", "B", "C"}, "blue", "E, F, B", "red"]):
+        assert problem.mark(answer).state == "right"
+    problem = new_problem("kd-search", 1)
+    assert problem.mark(["AEGDFB", "G"]).state == "right"
+    assert "on the way back up" in problem.mark(["GEAFDB", "G"]).message
+    assert "far side" in problem.mark(["AEG", "G"]).message
+    assert problem.mark(["AEGDF", "G"]).message.startswith("Look again at the points measured")
+    assert "level by level" in new_problem("kd-build", 1).mark("BAFDCE").message
+
+
+def test_the_panel_marks_each_field_alone():
+    tutor = Tutor("primal", seed=0)
+    (w1, w2), b = tutor.problem.answer.values()
+    for values, reply in [
+        ([f"{w1}, {w2}", ""], "Right so far. Now give b."),
+        ([f"{w1}", f"{w2}, {b}"], "For w, give 2 numbers."),
+    ]:
+        for field, value in zip(tutor.fields.children, values, strict=True):
+            field.value = value
+        tutor.check()
+        assert reply in tutor.reply.outputs[0]["data"]["text/markdown"]
+
+
+def test_a_short_sheet_can_draw_on_any_chapter():
+    chapters = {topic.title: topic.chapter for topic in TOPICS.values()}
+    drawn = [
+        {chapters[title] for title, _ in sheet.choose(seed, list(range(1, 8)), 3)}
+        for seed in range(12)
+    ]
+    assert set().union(*drawn) == set(range(1, 8)) and all(len(found) == 3 for found in drawn)
+
+
+@pytest.mark.parametrize(
+    "options", ["--seed -1", f"--seed {'9' * 300}", "--seed 1 --count 0", "--seed 1 --chapters 1-3"]
+)
+def test_bad_options_are_refused_in_words(options, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(SystemExit):
+        sheet.main(options.split())
+    assert "must be" in capsys.readouterr().err and not list(tmp_path.iterdir())
 
 
 def test_the_panel():
@@ -193,6 +248,6 @@ def test_sheets_repeat_and_keep_the_answers_in_the_key(tmp_path, monkeypatch):
     assert "Answer." not in questions and "<math" in questions
     assert not re.search(r"\$|\\[a-z]|src=|href=", questions + key)
     titles = re.findall(r"<h2>\d+\. (.*?)</h2>", made(7, "--chapters", "4,5", "--count", "3")[0])
-    assert titles == [TOPICS[name].title for name in ("ridge", "ridge", "mle-map")]
+    assert len(titles) == 3 and set(titles) == {TOPICS[name].title for name in ("ridge", "mle-map")}
     with pytest.raises(SystemExit):
         made(7, "--chapters", "9")

@@ -19,7 +19,7 @@ body { font: 11pt/1.5 Georgia, serif; max-width: 46em; margin: 2em auto; padding
 h1 { font-size: 1.5em; } h2 { font-size: 1.1em; margin: 0; }
 section { break-inside: avoid; border-top: 1px solid #999; padding: 0.8em 0; }
 table { border-collapse: collapse; margin: 0.6em 0; }
-th, td { border: 1px solid #999; padding: 0.25em 0.7em; }
+th, td { border: 1px solid #999; padding: 0.1em 0.7em; }
 math { math-style: normal; }
 .room { height: 6em; }
 @page { margin: 18mm; }
@@ -35,7 +35,8 @@ def choose(seed: int, chapters: list[int], count: int | None) -> list[tuple[str,
     """`count` different problems (by default one for each topic), spread over the chapters."""
     rng = np.random.default_rng(seed)
     groups = [
-        rng.permutation([name for name in TOPICS if TOPICS[name].chapter == c]) for c in chapters
+        rng.permutation([name for name in TOPICS if TOPICS[name].chapter == c])
+        for c in rng.permutation(chapters)  # or a short sheet would never reach the late chapters
     ]
     rota = [str(name) for turn in zip_longest(*groups) for name in turn if name]
     topics = sorted(
@@ -97,8 +98,8 @@ def main(arguments: list[str] | None = None) -> None:
         parser.error(
             f"chapters must be numbers from 1 to 7, such as 1,2,6, not {options.chapters!r}"
         )
-    if options.seed < 0:
-        parser.error("seed must be 0 or more")
+    if not 0 <= options.seed < 10**40:  # it also names the folder
+        parser.error("seed must be 0 or more, with at most 40 digits")
     if options.count is not None and not 1 <= options.count <= MOST_PROBLEMS:
         parser.error(f"count must be from 1 to {MOST_PROBLEMS}")
     write(

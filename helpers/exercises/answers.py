@@ -14,12 +14,17 @@ NUMBER = r"[-+]?(\d{1,20}\.?\d{0,20}|\.\d{1,20})(e[-+]?\d{1,2})?"
 def items(answer: Any) -> list[Any]:
     """The numbers and words in an answer, in order. Text such as "(3/4, 0.5)" is taken apart."""
     if isinstance(answer, str):
-        text = re.sub(r"\s*/\s*", "/", answer.replace("−", "-").lower())
-        return [_token(token) for token in re.findall(r"[^\s,;()\[\]'\"]+", text)]
+        text = re.sub("->|→", ",", answer.replace("−", "-").lower())
+        text = re.sub(r"\s*/\s*", "/", text).replace(" %", "%")
+        return [_token(token) for token in re.findall(r"[^\s,;(){}\[\]'\"]+", text)]
     if hasattr(answer, "ndim"):
         return items(np.asarray(answer).tolist())
     if isinstance(answer, list | tuple | range):
         return [item for part in answer for item in items(part)]
+    if isinstance(answer, set) and all(isinstance(item, str) for item in answer):
+        return items(sorted(answer))
+    if isinstance(answer, int | Fraction) and not -1e300 < answer < 1e300:  # float() would overflow
+        return [np.inf if answer > 0 else -np.inf]
     return [answer]
 
 
@@ -48,7 +53,7 @@ def same(given: Any, right: Any, rounding: bool = True) -> bool:
     if not np.isfinite([float(given), float(right)]).all():
         return str(float(given)) == str(float(right))
     error = abs(float(given) - float(right))
-    if error <= 1e-9 + (2e-4 if rounding else 1e-7) * abs(float(right)):
+    if error <= 1e-7 + (2e-4 if rounding else 1e-5) * abs(float(right)):
         return True
     if not rounding or not isinstance(given, float | Decimal) or given == 0:
         return False
@@ -58,16 +63,18 @@ def same(given: Any, right: Any, rounding: bool = True) -> bool:
     return error < last_place * (0.5001 if len(digits) < 3 else 0.9999)
 
 
-def wrong_places(given: Any, right: Any, rounding: bool = True) -> list[int] | None:
-    """The positions that are wrong, or None if the answer has the wrong number of parts."""
-    given, right = items(given), items(right)
-    if any(
-        isinstance(item, str) and len(item) == 1 for item in right
-    ):  # "ABC" may stand for A, B, C
-        given = [part for item in given for part in (item if _is_letters(item) else [item])]
-    if len(given) != len(right):
-        return None
-    return [i for i, pair in enumerate(zip(given, right, strict=True)) if not same(*pair, rounding)]
+def is_close(given: Any, right: Any) -> bool:
+    """Whether careless rounding could explain the difference. A whole number has no such excuse."""
+    if not isinstance(given, Real | Decimal) or isinstance(right, str) or same(round(right), right):
+        return False
+    return bool(abs(float(given) - right) <= 0.05 * abs(right))
+
+
+def items_like(given: Any, right: Any) -> list[Any]:
+    """The items of `given`. Where `right` names points, "ABC" may stand for A, B, C."""
+    if not any(isinstance(item, str) and len(item) == 1 for item in items(right)):
+        return items(given)
+    return [part for item in items(given) for part in (item if _is_letters(item) else [item])]
 
 
 def _is_letters(item: Any) -> bool:
@@ -75,4 +82,7 @@ def _is_letters(item: Any) -> bool:
 
 
 def matches(given: Any, right: Any, rounding: bool = True) -> bool:
-    return wrong_places(given, right, rounding) == []
+    given, right = items_like(given, right), items(right)
+    return len(given) == len(right) and all(
+        same(*pair, rounding) for pair in zip(given, right, strict=True)
+    )

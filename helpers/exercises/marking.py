@@ -5,14 +5,16 @@ import traceback
 from copy import deepcopy
 from dataclasses import dataclass, field
 from inspect import signature
+from itertools import islice
 from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
 from helpers.display.page import source
-from helpers.exercises.answers import is_blank, items, matches, wrong_places
+from helpers.exercises.answers import is_blank, is_close, items, items_like, matches, same
 
 Code = Any  # a function of a case's arguments
+Parts = dict[str, list[Any]]  # the numbers or words given for each named part of an answer
 
 
 class Feedback(NamedTuple):
@@ -36,31 +38,81 @@ def verbatim(text: str) -> str:
 
 @dataclass
 class Calculation:
-    """`answer` names each part; `mistakes` maps a message to the parts that the mistake gives."""
+    """`answer` names each part; `mistakes` maps a message to the parts that the mistake gives.
+
+    In a mistake, `...` stands for a part that may be anything. The letters of a part named in
+    `unordered` may come in any order.
+    """
 
     answer: dict[str, Any]
     solution: str
     hints: list[str]
     mistakes: dict[str, Any] = field(default_factory=dict)
+    unordered: tuple[str, ...] = ()
 
     def mark(self, given: Any) -> Feedback:
-        right, names = list(self.answer.values()), list(self.answer)
-        if isinstance(given, dict):
-            given = list(given.values())
-        if is_blank(given):
-            return Feedback("not attempted", f"Give {_listed(names)}.")
-        if (wrong := wrong_places(given, right)) == []:
+        wanted = f"Give {_listed(list(self.answer))}."
+        if is_blank(list(given.values()) if isinstance(given, dict) else given):
+            return Feedback("not attempted", wanted)
+        if (parts := self.parts(given)) is None:
+            return Feedback("wrong", f"That has too few or too many parts. {wanted}")
+        wrong = [name for name in parts if not matches(parts[name], self.answer[name])]
+        blank = [name for name in self.answer if name not in parts]
+        if not wrong and blank:
+            return Feedback("wrong", f"Right so far. Now give {_listed(blank)}.")
+        if not wrong:
             return Feedback("right")
         for message, slip in self.mistakes.items():
-            if matches(given, slip):
+            if _explains(self.parts(slip) or {}, parts, wrong):
                 return Feedback("wrong", message)
-        if wrong is None:
-            return Feedback("wrong", f"That has too few or too many parts. Give {_listed(names)}.")
-        owners = [name for name, part in self.answer.items() for _ in items(part)]
-        faulty = list(dict.fromkeys(owners[place] for place in wrong))
-        praise = "The rest is right. " if len(faulty) < len(names) else ""
-        form = "Write numbers like 3/4 or 0.75, to at least two significant digits."
-        return Feedback("wrong", f"Look again at {_listed(faulty)}. {praise}{form}")
+        praise = ["The rest is right."] if not blank and len(wrong) < len(parts) else []
+        advice = dict.fromkeys(_advice(name, parts[name], self.answer[name]) for name in wrong)
+        sentences = [f"Look again at {_listed(wrong)}.", *filter(None, advice), *praise]
+        return Feedback("wrong", " ".join(sentences))
+
+    def parts(self, given: Any) -> Parts | None:
+        """The parts that are filled in, or None if there is no telling which is which."""
+        if (pieces := self._pieces(given)) is None:
+            return None
+        parts = {}
+        for (name, right), piece in zip(self.answer.items(), pieces, strict=True):
+            if not is_blank(piece):
+                found = items_like(piece, right)
+                parts[name] = sorted(found, key=str) if name in self.unordered else found
+        return parts
+
+    def _pieces(self, given: Any) -> list[Any] | None:
+        if isinstance(given, dict):
+            if set(given) <= set(self.answer):
+                return [given.get(name) for name in self.answer]
+            given = list(given.values())
+        right = list(self.answer.values())
+        if len(right) == 1:
+            return [given]
+        if len(flat := items_like(given, right)) == len(items(right)):
+            rest = iter(flat)
+            return [list(islice(rest, len(items(part)))) for part in right]
+        return list(given) if isinstance(given, list | tuple) and len(given) == len(right) else None
+
+
+def _explains(slip: Parts, given: Parts, wrong: list[str]) -> bool:
+    """Whether a mistake gives a wrong part, and agrees with every other part that both have."""
+    shared = slip.keys() & given.keys()
+    return bool(shared & set(wrong)) and all(matches(given[name], slip[name]) for name in shared)
+
+
+def _advice(name: str, given: list[Any], right: Any) -> str:
+    """A remark on the form of a wrong part, if the form may be to blame."""
+    right = items(right)
+    if isinstance(right[0], str):
+        return ""
+    if any(isinstance(item, str) for item in given):
+        return "Write only numbers, like 3/4 or 0.75, with commas between them."
+    if len(given) != len(right):
+        return f"For {name}, give {len(right)} number{'s' * (len(right) > 1)}."
+    if all(same(*pair) or is_close(*pair) for pair in zip(given, right, strict=True)):
+        return "If you rounded, carry four digits while you work, and give at least two."
+    return ""
 
 
 @dataclass
@@ -91,19 +143,24 @@ class Function:
             return Feedback("not attempted", "Write the function, and run the cell again.")
         if not callable(attempt):
             return Feedback("wrong", "Pass the function itself, without calling it.")
-        results = []
+        results: list[Any] = []
         for case in self.cases:
             try:
                 results.append(_run(attempt, case))
             except Exception as error:  # the reader's own code may raise anything
+                if self._disagreements(results, self.truth):  # a smaller case has already failed
+                    return self._first_failure(results)
                 return Feedback("wrong", f"It raised an error.{self._crash(case, error, attempt)}")
         if all(result is None or result is ... for result in results):
             return Feedback("not attempted", "The function does not return anything yet.")
-        failing = self._disagreements(results, self.truth)
-        if not failing:
+        if not self._disagreements(results, self.truth):
             return Feedback("right", f"It passes all {len(self.cases)} cases.")
         if self.given and not self._disagreements(results, self.given):
             return Feedback("not attempted", "The function still behaves as it did. Mend it.")
+        return self._first_failure(results)
+
+    def _first_failure(self, results: list[Any]) -> Feedback:
+        failing = self._disagreements(results, self.truth)
         causes = [
             why for why, slip in self.mistakes.items() if not self._disagreements(results, slip)
         ]
@@ -115,13 +172,18 @@ class Function:
         )
 
     def _disagreements(self, results: list[Any], other: Code) -> list[int]:
-        pairs = enumerate(zip(results, self.cases, strict=True))
+        pairs = enumerate(zip(results, self.cases, strict=False))
         return [
             i for i, (mine, case) in pairs if not matches(mine, _run(other, case), rounding=False)
         ]
 
     def _call(self, case: tuple[Any, ...]) -> str:
-        return f"{self.model_answer.__name__}({', '.join(map(_plain, case))})"
+        """The call, written so that the reader can paste it into a cell."""
+        arguments = (
+            f"np.array({value.tolist()})" if isinstance(value, np.ndarray) else _plain(value)
+            for value in case
+        )
+        return f"{self.model_answer.__name__}({', '.join(arguments)})"
 
     def _crash(self, case: tuple[Any, ...], error: Exception, attempt: Code) -> str:
         calls = traceback.extract_tb(error.__traceback__)
@@ -140,6 +202,8 @@ def _plain(value: Any) -> str:
     if isinstance(value, tuple):
         return f"({', '.join(map(_plain, value))})"
     value = value.tolist() if isinstance(value, np.ndarray | np.generic) else value
+    if isinstance(value, list):
+        return f"[{', '.join(map(_plain, value))}]"
     return f"{value:.6g}" if isinstance(value, float) else repr(value)
 
 

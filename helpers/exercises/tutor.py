@@ -59,9 +59,8 @@ class Tutor:
             field.close()
 
     def check(self, _event: Any = None) -> None:
-        _put(
-            self.reply, self.problem.mark([field.value for field in self.fields.children]).markdown
-        )
+        given = {field.description: field.value for field in self.fields.children}
+        _put(self.reply, self.problem.mark(given).markdown)
 
 
 def _button(label: str, action: Any) -> Any:

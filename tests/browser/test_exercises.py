@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from helpers.exercises import new_problem
+from helpers.exercises import TOPICS, new_problem
 from helpers.exercises.answers import items
 
 sync_api = pytest.importorskip("playwright.sync_api")
@@ -20,7 +20,7 @@ def test_a_wrong_answer_a_hint_and_a_right_answer(served, chromium):
     for code, reply in [
         ('check("3.2", [0.9, 1 / 9])', "the prior is missing"),
         ('hint("3.2")', "Hint 1 of 2"),
-        ('check("3.2", ["1/12", 11])', "Right"),
+        ('check("3.2", ["1/12", 11])', "✓ Right"),
     ]:
         cell.scroll_into_view_if_needed()
         cell.locator(".cm-content").click()
@@ -36,13 +36,25 @@ def test_the_practice_panel(served, chromium):
     tab.command("notebook:run-all-cells")
     panel = tab.cell("panel")
     panel.scroll_into_view_if_needed()
+    for name, topic in TOPICS.items():
+        panel.locator("select").select_option(label=f"{topic.chapter}. {topic.title}")
+        expect(panel).to_contain_text(f'new_problem("{name}"')
+        first, *_ = new_problem(name).answer
+        expect(panel.get_by_label(first, exact=True)).to_be_visible()
+        cut_off = "all => all.filter(e => e.scrollWidth > e.clientWidth).map(e => e.innerText)"
+        assert panel.locator("label").evaluate_all(cut_off) == []
     panel.locator("select").select_option(label="4. Normal equations and ridge")
     expect(panel).to_contain_text('new_problem("ridge"')
     seed = int(re.search(r"seed=(\d+)", panel.inner_text())[1])
+    panel.get_by_label("by least squares").fill("99")
+    panel.get_by_role("button", name="Check").click()
+    expect(panel).to_contain_text("give 2 numbers")
+    panel.get_by_role("button", name="Hint").click()
+    expect(panel).to_contain_text("Hint. Centre")
     for name, value in new_problem("ridge", seed).answer.items():
         panel.get_by_label(name).fill(", ".join(f"{item:.4f}" for item in items(value)))
     panel.get_by_role("button", name="Check").click()
-    expect(panel).to_contain_text("Right")
+    expect(panel).to_contain_text("✓ Right")
     panel.get_by_role("button", name="Show solution").click()
     expect(panel).to_contain_text("The normal equations are")
     assert_no_errors(tab)

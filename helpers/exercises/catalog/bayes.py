@@ -21,10 +21,10 @@ def by_hand() -> Calculation:
             "Compare $a\\,P(1 \\mid x)$ with $P(0 \\mid x)$.",
         ],
         {
-            "This is the likelihood; the prior is missing.": [0.9, 1 / 9],
+            "This is the likelihood; the prior is missing.": [0.9, ...],
             "That is the product of prior and likelihood. Divide by the total of both.": [
                 0.009,
-                11,
+                ...,
             ],
             "The cost must beat the odds against the illness, which are 11 to 1.": [1 / 12, 12],
         },
@@ -37,6 +37,7 @@ def write() -> Function:
 
     rng = np.random.default_rng(0)
     cases = [(np.array([0.9, 0.1]), np.array([[0, 20], [1, 0]]))]
+    cases.append((np.array([0.5, 0.5]), np.array([[0, 4], [4, 0], [1, 1]])))  # 2 is to reject
     for K in sorted([2, 3, 4] * 6):
         cases.append(
             (rng.multinomial(64, rng.dirichlet(np.ones(K))) / 64, rng.integers(0, 20, (K, K)))
@@ -44,7 +45,7 @@ def write() -> Function:
     return Function(
         best_action,
         lambda posterior, loss: h.min_risk_decision([posterior], loss)[0],
-        cases,
+        sorted(cases, key=lambda case: case[1].size),
         "Each row of `loss`, averaged over the posterior, is that action's conditional risk.",
         [
             "Work out the conditional risk of every action.",
@@ -53,8 +54,9 @@ def write() -> Function:
         {
             "That is the most probable class; the losses are unused.": lambda p, L: p.argmax(),
             "The loss matrix is transposed: its rows are the actions.": lambda p, L: (
-                p @ L
+                p @ L[: len(p)]
             ).argmin(),
+            "There may be more actions than classes.": lambda p, L: (L[: len(p)] @ p).argmin(),
             "That is the action with the largest risk.": lambda p, L: (L @ p).argmax(),
             "That is the risk. Return the action's number.": lambda p, L: (L @ p).min(),
         },
@@ -75,7 +77,7 @@ def experiment() -> Calculation:
         f"It rises from {once:.3f} to {ten:.4f}, with no new information. Naive Bayes counts each "
         "copy as a separate witness, so the likelihood ratio is raised to the tenth power.",
         ["`np.tile(X, 10)` repeats the column.", "Repeat the query too, and read column 0."],
-        {"That is what `LDA` or `QDA` would do, since they allow for correlation.": [once, once]},
+        {"The copies do change the answer. Fit a new model to all ten columns.": [once, once]},
     )
 
 

@@ -23,7 +23,7 @@ def by_hand() -> Calculation:
             "The next toss needs its mean, not its mode.",
         ],
         {
-            "That is the MLE; the prior is missing.": [1 / 5, 1 / 5],
+            "That is the MLE; the prior is missing.": [1 / 5, ...],
             "The next toss averages over the posterior, so it needs the mean.": [mode, mode],
             "The mode takes 1 from each of the posterior's parameters.": [mean, mean],
             "The two are the other way round.": [mean, mode],
@@ -40,7 +40,7 @@ def write() -> Function:
     return Function(
         map_mean,
         lambda *case: gaussian_mean_posterior(*case)[0],
-        [(np.array(x), *rest) for x, *rest in small],
+        [(np.array(x, float), *rest) for x, *rest in small],
         "It is an average of the sample mean and the prior mean, weighted by their precisions.",
         [
             "A precision is one over a variance.",

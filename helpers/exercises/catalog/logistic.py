@@ -26,6 +26,7 @@ def by_hand() -> Calculation:
             "That is the gradient. Step against it.": -step,
             "$E$ is a sum over the rows, not a mean.": step / 3,
             "The prediction at zero is $\\sigma(0) = 1/2$, not 0.": [2, 3],
+            "The two are the other way round: $b$ comes first.": [w, b],
         },
     )
 
@@ -40,7 +41,14 @@ def write() -> Function:
         lambda scores: softmax(scores[None])[0],
         [
             (np.array(scores),)
-            for scores in ([0.0, 0], [0.0, 1], [1.0, -2, 3], [1000.0, 1001], [-900.0, -901])
+            for scores in (
+                [0.0, 0],
+                [0.0, 1],
+                [1000.0, 1001],
+                [0.0, 1000],
+                [-900.0, -901],
+                [1.0, -2, 3],
+            )
         ],
         "Subtracting the largest score cancels in the ratio, and keeps every exponential at most 1.",
         [
@@ -50,6 +58,9 @@ def write() -> Function:
         {
             "The formula is right, but the exponentials overflow.": lambda s: (
                 np.exp(s) / np.exp(s).sum()
+            ),
+            "Subtract the largest score, not the smallest.": lambda s: (
+                np.exp(s - s.min()) / np.exp(s - s.min()).sum()
             ),
             "Separate sigmoids do not add up to 1.": sigmoid,
         },
@@ -65,7 +76,8 @@ def experiment() -> Calculation:
         {"precision": precision, "recall": recall},
         f"The threshold is `malignant.mean()`, {y.mean():.3f}. With `p = curve.predict_proba(radius)"
         f"[:, 1]`, `h.precision_recall_f1(malignant, p > malignant.mean())` gives {precision:.3f} and "
-        f"{recall:.3f}. The lower threshold finds more tumours, at the price of more false alarms.",
+        f"{recall:.3f}. The lower threshold finds more of the malignant tumours, at the "
+        "price of more false alarms.",
         [
             "The threshold on $p$ is the share of positive rows.",
             "`h.precision_recall_f1` takes the truth first.",
@@ -95,7 +107,7 @@ def find_the_error() -> Function:
     return Function(
         gradient,
         truth,
-        [tuple(map(np.array, case)) for case in small],
+        [(np.array(X, float), np.array(signs), np.array(w, float)) for X, signs, w in small],
         "In $p - y$ the label must be 0 or 1. With $-1$, a negative row's error never falls below 1.",
         [
             "What is a negative row's error when it is predicted perfectly?",

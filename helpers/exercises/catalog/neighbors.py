@@ -1,5 +1,6 @@
 """Exercises for chapter 2."""
 
+from collections import Counter
 from typing import Any
 
 import numpy as np
@@ -38,8 +39,17 @@ def write() -> Function:
     def by(X: Array, y: Array, query: Array, k: int, p: float = 2) -> Any:
         return h.KNNClassifier(k, p).fit(X, y).predict([query])[0]
 
+    def first_met(X: Array, y: Array, query: Array, k: int) -> Any:
+        nearest = h.KNNClassifier(k).fit(X, y).neighbors([query])[1][0]
+        return Counter(y[nearest]).most_common(1)[0][0]
+
+    def by_label(X: Array, y: Array, query: Array, k: int) -> Any:
+        order = np.argsort(y, kind="stable")
+        return by(X[order], y[order], query, k)
+
     rng = np.random.default_rng(0)
     cases = [(np.array([[0], [3]]), np.array([1, 0]), np.array([1]), k) for k in (1, 2)]
+    cases += [(np.array([[0], [2]]), np.array(y), np.array([1]), 1) for y in ([1, 0], [0, 1])]
     for n in list(range(3, 13)) * 4:
         X, y = rng.integers(-9, 10, (n, 2)), rng.integers(0, 3, n)
         cases.append((X, y, rng.integers(-3, 4, 2), min(n, int(rng.integers(1, 6)))))
@@ -48,11 +58,19 @@ def write() -> Function:
         by,
         sorted(cases, key=lambda case: case[0].size),
         "A stable sort keeps the earlier of two equally distant rows, and `argmax` takes the first.",
-        ["`np.argsort` gives the rows in order of distance.", "`np.bincount` counts the labels."],
+        [
+            '`np.argsort(distances, kind="stable")` gives the rows in order of distance.',
+            "`np.bincount` counts the labels.",
+        ],
         {
             "Only the nearest row is voting.": lambda X, y, query, k: by(X, y, query, 1),
             "That is the Manhattan distance.": lambda X, y, query, k: by(X, y, query, k, 1),
             "A tied vote should go to the smaller label.": lambda X, y, q, k: -by(X, -y, q, k),
+            "A tied vote goes to the smaller label, not to the one met first.": first_met,
+            "Of two equally distant rows, the earlier counts as nearer.": (
+                lambda X, y, query, k: by(X[::-1], y[::-1], query, k)
+            ),
+            "Equal distances are settled by the order of the rows, not by their labels.": by_label,
         },
     )
 

@@ -29,9 +29,16 @@ def by_hand() -> Calculation:
 
 def _planes() -> list[tuple[Any, ...]]:
     rng = np.random.default_rng(0)
-    small = [([[2]], [1], [1], 0), ([[2]], [-1], [2], 1), ([[1], [0]], [1, -1], [1], 0)]
+    small = [
+        ([[2]], [1], [1], 0),
+        ([[2]], [-1], [2], 1),
+        ([[1]], [1], [0.25], 0),
+        ([[1], [0]], [1, -1], [1], 0),
+    ]
     large = [(rng.integers(-3, 4, (n, 2)), rng.choice([-1, 1], n), [3, -4], n) for n in range(2, 9)]
-    return [(np.array(X), np.array(y), np.array(w), b) for X, y, w, b in small + large]
+    return [
+        (np.array(X, float), np.array(y), np.array(w, float), b) for X, y, w, b in small + large
+    ]
 
 
 def write() -> Function:
@@ -76,7 +83,7 @@ def experiment() -> Calculation:
 def find_the_error() -> Function:
     def epoch(X: Array, y: Array, w: Array, b: float, zero_is_wrong: bool, sign: int) -> Any:
         for x, label in zip(X, y, strict=True):
-            if label * (w @ x + b) < 0.5 * zero_is_wrong:
+            if (margin := label * (w @ x + b)) < 0 or (zero_is_wrong and margin == 0):
                 w, b = w + sign * label * x, b + sign * label
         return w, b
 
@@ -93,7 +100,7 @@ def find_the_error() -> Function:
     return Function(
         one_epoch,
         truth,
-        _planes(),
+        [(np.ones((1, 1)), np.array([1]), np.zeros(1), 0), *_planes()],
         "With `< 0`, a row on the hyperplane passes, and a zero start never moves.",
         ["Run it from `w = np.zeros(2)`, `b = 0`.", "Which margins count as mistakes?"],
         {"The update had the right sign before.": lambda X, y, w, b: epoch(X, y, w, b, True, -1)},

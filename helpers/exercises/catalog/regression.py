@@ -49,8 +49,13 @@ def write() -> Function:
         descent_step,
         step,
         [
-            (rng.integers(1, 4, (n, d)), rng.integers(0, 5, n), np.ones(d), 0.5)
-            for n, d in [(1, 1), (2, 1), (3, 2), (6, 3)]
+            (rng.integers(1, 4, (n, d)) * 1.0, rng.integers(0, 3, n) * 1.0, np.array(w), eta)
+            for n, d, w, eta in [
+                (1, 1, [3.0], 0.25),
+                (2, 1, [-1.0], 0.5),
+                (3, 2, [1.0, -2.0], 0.1),
+                (6, 3, [0.5, 0.0, 2.0], 0.01),
+            ]
         ],
         "The gradient is the residual of each row, times that row, summed.",
         ["The gradient is derived in section 2.", "It is `X.T @ (X @ w - y)`."],
@@ -74,15 +79,7 @@ def experiment() -> Calculation:
         f"$M = {best}$, where it is {errors[best]:.2f} mpg. A line gives {errors[1]:.2f}. Beyond that "
         "the extra weights add variance and remove almost no bias.",
         ["Section 3 does this for the sine.", "Average the five folds' errors for each degree."],
-        {
-            "That is the training error, which always favours the highest degree.": [
-                10,
-                h.rms_error(
-                    cars.mpg,
-                    h.PolynomialRegression(10).fit(cars.weight, cars.mpg).predict(cars.weight),
-                ),
-            ]
-        },
+        {"The training error always favours the highest degree. Use held-out rows.": [10, ...]},
     )
 
 
@@ -101,7 +98,7 @@ def find_the_error() -> Function:
     return Function(
         ridge_fit,
         _weights,
-        [(np.array(X), np.array(y), lam) for X, y, lam in small],
+        [(np.array(X, float), np.array(y, float), lam) for X, y, lam in small],
         "The first weight is the intercept, which must be free to follow the level of $y$.",
         [
             "Add 1,000 to every target. What should happen?",

@@ -37,11 +37,11 @@ def by_hand() -> Calculation:
             "The ratio divides by the entropy of the branch sizes, not of the labels.": [
                 gain,
                 gain,
-                drop,
+                ...,
             ],
-            "Use logarithms to base 2.": [gain * np.log(2), ratio, drop],
-            "The last is the impurity that remains. Give the drop.": [gain, ratio, 1 / 3],
-            "Weight the branches by their sizes.": [plain, plain / entropy([2, 6]), 5 / 18],
+            "Use logarithms to base 2.": [gain * np.log(2), ..., ...],
+            "The last is the impurity that remains. Give the drop.": [..., ..., 1 / 3],
+            "Weight the branches by their sizes.": [plain, ..., ...],
         },
     )
 

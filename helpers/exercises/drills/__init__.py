@@ -38,4 +38,5 @@ def new_problem(topic: str, seed: int = 0) -> Problem:
     """A problem on one of `TOPICS`. The same seed gives the same problem."""
     check_choice("topic", topic, list(TOPICS))
     rng = np.random.default_rng([check_integer("seed", seed, 0), *topic.encode()])
-    return next(filter(None, (TOPICS[topic].make(rng) for _ in range(100_000))))
+    draws = (TOPICS[topic].make(rng) for _ in range(100_000))
+    return next(problem for problem in draws if problem and not problem.hides_a_mistake())

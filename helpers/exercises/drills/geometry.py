@@ -40,6 +40,13 @@ def _construction(tree: KDTree) -> str:
     return table(["points, sorted", "median", "cut", "left child", "right child"], rows)
 
 
+def _by_level(root: Node) -> list[str]:
+    queue = [root]
+    for node in queue:
+        queue += filter(None, [node.left, node.right])
+    return [NAMES[node.rows[0]] for node in queue]
+
+
 def kd_build(rng: Generator) -> Problem:
     points = _points(rng, int(rng.integers(6, 8)))
     tree = KDTree(points, leaf_size=1)
@@ -53,7 +60,11 @@ def kd_build(rng: Generator) -> Problem:
         answer={"the letters in that order": [NAMES[node.rows[0]] for node in nodes]},
         hints=["Sort all the points by $x_1$ to find the root. Then sort each side by $x_2$."],
         solution="Each line sorts the points of one cell along its axis." + _construction(tree),
-        mistakes={"The root cuts on $x_1$, not $x_2$.": swapped},
+        mistakes={
+            "The root cuts on $x_1$, not $x_2$.": swapped,
+            "The tree is right, but that lists it level by level. Finish the left subtree "
+            "first.": _by_level(nodes[0]),
+        },
     )
 
 
@@ -61,6 +72,7 @@ def kd_search(rng: Generator) -> Problem | None:
     points, query = _points(rng, 7), rng.integers(0, 11, 2)
     tree = KDTree(points, leaf_size=1)
     rows, order, actions = [], [], set[str]()
+    met: list[str] = []  # each point as it is first reached, on the way down
     for action, node, best, _, radius in tree.steps(query):
         name, parent = (
             NAMES[node.rows[0]],
@@ -69,6 +81,8 @@ def kd_search(rng: Generator) -> Problem | None:
         gap, actions = abs(query[parent.axis] - (parent.cut or 0)), actions | {action}
         if action == "descend" and query[node.axis] == node.cut:
             return None
+        if action != "prune" and name not in met:
+            met.append(name)
         if action == "measure":
             order.append(name)
             distance = _root(lp_distance(query, points[node.rows[0]]) ** 2)
@@ -94,7 +108,7 @@ def kd_search(rng: Generator) -> Problem | None:
         statement=f"Build the kd-tree of these points. {BUILDING} Search "
         f"it for the nearest neighbour of "
         f"${tex(query)}$, by Euclidean distance. Go down to a leaf, and measure each node on the way "
-        "back up, before deciding about its far side."
+        "back up, before deciding about its far side. Search a far side in the same way."
         + sideways({"point": NAMES, "$(x_1, x_2)$": points}),
         given={"points": points, "query": query},
         answer={"the points measured, in order": order, "the nearest": NAMES[nearest]},
@@ -103,6 +117,11 @@ def kd_search(rng: Generator) -> Problem | None:
         + _construction(tree)
         + "and the search goes"
         + table(["move", "why", "best", "radius"], rows),
+        mistakes={
+            "A node is measured on the way back up, not on the way down.": [met, ...],
+            "Those are the nodes of the first descent. The ball reaches a cut, so search its far "
+            "side too.": [met[2::-1], ...],
+        },
     )
 
 
@@ -131,15 +150,17 @@ def vote(rng: Generator) -> Problem | None:
         "under the Euclidean." + sideways(data),
         given={"points": points, "labels": labels, "query": query},
         answer={
-            "the Manhattan neighbours, in alphabetical order": NAMES[np.sort(rows[1])],
-            "their verdict": winners[1],
-            "the Euclidean neighbours, likewise": NAMES[np.sort(rows[2])],
+            "the Manhattan neighbours": NAMES[np.sort(rows[1])],
+            "the Manhattan verdict": winners[1],
+            "the Euclidean neighbours": NAMES[np.sort(rows[2])],
             "the Euclidean verdict": winners[2],
         },
+        unordered=("the Manhattan neighbours", "the Euclidean neighbours"),
         hints=[
             "Manhattan adds the two gaps. For Euclidean it is enough to compare sums of squares."
         ],
-        solution=sideways(
+        solution="The distances from the query are"
+        + sideways(
             data | {"Manhattan": distances[1], "Euclidean": [_root(d**2) for d in distances[2]]}
         )
         + " ".join(verdicts),

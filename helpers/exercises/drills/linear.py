@@ -75,8 +75,11 @@ def dual(rng: Generator) -> Problem | None:
         + table(["mistake on row", "its margin", "new $\\alpha$", "new $b$"], rows)
         + f"The margins are now ${tex(margins(X, y, w, b))}$, so it stops, with $w = {tex(w)}$.",
         mistakes={
-            "Those are the counts. $\\alpha$ is $\\eta$ times the count.": [alpha / eta, b],
-            "$\\alpha$ is never negative: the label multiplies it only in the sum.": [alpha * y, b],
+            "Those are the counts. $\\alpha$ is $\\eta$ times the count.": [alpha / eta, ...],
+            "$\\alpha$ is never negative: the label multiplies it only in the sum.": [
+                alpha * y,
+                ...,
+            ],
         },
     )
 
@@ -110,7 +113,7 @@ def ridge(rng: Generator) -> Problem | None:
         + f"The products add up to ${dx @ dy:g}$ and the squares of "
         f"$x - \\bar x$ to ${dx @ dx:g}$. So least "
         f"squares has $w = {dx @ dy:g}/{dx @ dx:g}$, and ridge has "
-        f"$w = {dx @ dy:g}/({dx @ dx:g} + {lam})$.",
+        f"$w = {dx @ dy:g}/({dx @ dx:g} + {lam})$. Each $b$ follows from its $w$.",
         mistakes={
             "That doubles $\\lambda$. Halve both terms or neither.": [plain, doubled],
             "The intercept has been penalised too.": [plain, normal_equations(design, y, lam)],
@@ -153,7 +156,8 @@ def logistic_step(rng: Generator) -> Problem | None:
         + f"So TP = {hits}, FP = {false_alarms} and FN = {misses}. Precision is TP/(TP + FP), and "
         "recall is TP/(TP + FN).",
         mistakes={
-            "The objective is a sum over the rows, not a mean.": [new / 5, precision, recall],
+            "The objective is a sum over the rows, not a mean.": [new / 5, ..., ...],
+            "That step goes uphill. Subtract the gradient.": [-new, ..., ...],
             "Precision and recall are the other way round.": [new, recall, precision],
         },
     )

@@ -7,7 +7,7 @@ from helpers.base import softmax
 from helpers.bayes import CategoricalNB, min_risk_decision
 from helpers.checks import Array
 from helpers.estimation import bernoulli_map, bernoulli_mle, beta_posterior
-from helpers.exercises.drills.problem import Problem, sideways, table, tex
+from helpers.exercises.drills.problem import Problem, is_friendly, sideways, table, tex
 from helpers.logistic import max_entropy
 
 
@@ -31,10 +31,11 @@ def risk(rng: Generator) -> Problem | None:
         statement=f"Class 1 has prior ${prior}$. An observation $x$ has "
         f"probability ${likelihoods[0]}$ in "
         f"class 0 and ${likelihoods[1]}$ in class 1. The losses are"
-        + table(["loss", "truth 0", "truth 1"], [["decide 0", *loss[0]], ["decide 1", *loss[1]]]),
+        + table(["loss", "truth 0", "truth 1"], [["decide 0", *loss[0]], ["decide 1", *loss[1]]])
+        + "The threshold is the posterior above which 1 is the better decision.",
         given={"prior": prior, "likelihoods": likelihoods, "loss": loss},
         answer={
-            "the posterior above which 1 is the better decision": threshold,
+            "the threshold on P(1 | x)": threshold,
             "P(1 | x)": posterior[1],
             "the best decision": action,
             "its conditional risk": risks[action],
@@ -47,9 +48,9 @@ def risk(rng: Generator) -> Problem | None:
         f"They are equal at $q = {tex(threshold)}$. The products of prior "
         f"and likelihood are ${tex(joint[0])}$ and "
         f"${tex(joint[1])}$, so $q = {tex(posterior[1])}$. The two risks are "
-        f"then ${tex(risks[0])}$ and ${tex(risks[1])}$.",
+        f"then ${tex(risks[0])}$ and ${tex(risks[1])}$, so decide {action}.",
         mistakes={
-            "This uses the likelihoods alone; the prior is missing.": parts(flat, loss),
+            "This uses the likelihoods alone; the prior is missing.": [..., flat[1], ..., ...],
             "The two costs are the other way round: the rows are the decisions.": parts(
                 posterior, loss.T
             ),
@@ -69,19 +70,23 @@ def naive_bayes(rng: Generator) -> Problem | None:
         t[:, (known or []).index(v)] for t, known, v in zip(tables, categories, query, strict=True)
     ]
     joint, likelihood = np.exp(model.log_joint([query])[0]), np.prod(factors, axis=0)
-    header = ["go", "prior", *(f"P({value})" for value in query), "product"]
+    posterior = model.predict_proba([query])[0, 1]
+    if not is_friendly(posterior):
+        return None
+    header = ["go", "prior", *(f"P({value} given go)" for value in query), "product"]
     return Problem(
         statement=f"Use naive Bayes for a day with sky = {query[0]} and "
         f"wind = {query[1]}. Add 1 to every "
         "count of a feature's values, but do not smooth the prior."
         + sideways({"day": range(1, 9), "sky": sky, "wind": wind, "go": y}),
         given={"X": X, "y": y, "query": query},
-        answer={"P(go = yes | that day)": model.predict_proba([query])[0, 1]},
+        answer={"P(go = yes | that day)": posterior},
         hints=["The sky has three values and the wind two, so their totals grow by 3 and by 2."],
         solution="Within each class, a value's probability is (its count + "
-        "1)/(the class's rows + the number of values)."
+        "1)/(the class's rows + the number of values). The sky has 3 values and the wind has 2."
         + table(header, zip(model.classes_, model.priors_, *factors, joint, strict=True))
-        + "The posterior is the product for yes, divided by the sum of both products.",
+        + "The posterior is the product for yes, divided by the sum of both products: "
+        f"${tex(joint[1])} \\div {tex(joint.sum())}$.",
         mistakes={
             "This uses the likelihoods alone; the prior is missing.": likelihood[1]
             / likelihood.sum(),
@@ -99,7 +104,7 @@ def mle_and_map(rng: Generator) -> Problem | None:
     tosses = [1] * heads + [0] * tails
     A, B = beta_posterior(tosses, a, b)
     mle, mode, mean = bernoulli_mle(tosses), bernoulli_map(tosses, a, b), A / (A + B)
-    if min(abs(mle - mode), abs(mode - mean)) < 0.012:
+    if heads + tails < 3 or min(abs(mle - mode), abs(mode - mean)) < 0.012:
         return None
     return Problem(
         statement=f"In {heads + tails} tosses of a coin, the number of "
@@ -133,11 +138,9 @@ def maximum_entropy(rng: Generator) -> Problem | None:
         given={"K": K, "m": m, "share": share},
         answer={"P(1)": inside, f"P({K})": outside, "exp(w)": factor},
         hints=["Outcomes with the same value of $f$ get the same probability."],
-        solution=f"The first {m} outcomes have weight $e^w$ and the other "
-        f"{K - m} have weight 1. So the first share "
-        f"${share}$ equally, ${tex(inside)}$ each, and the others share "
-        f"${1 - share:g}$, ${tex(outside)}$ each. "
-        "The ratio of the two is $e^w$.",
+        solution=f"The first {m} outcomes have the same weight, $e^w$, so they divide ${share}$ "
+        f"equally: ${tex(inside)}$ each. The other {K - m} have weight 1 and divide "
+        f"${1 - share:g}$ equally: ${tex(outside)}$ each. The ratio of the two is $e^w$.",
         mistakes={
             "The last is $w$. Give $e^w$.": [inside, outside, w],
             "The last is the ratio of the groups' totals, not of single outcomes.": [

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from helpers.display.page import markdown
+from helpers.exercises.answers import matches
 from helpers.exercises.marking import Calculation
 
 
@@ -25,6 +26,15 @@ class Problem(Calculation):
         parts = (f"{name}: {written(value)}" for name, value in self.answer.items())
         return f"{self.solution}\n\n**Answer.** {'; '.join(parts)}."
 
+    def hides_a_mistake(self) -> bool:
+        """Whether a known mistake, rounded to two digits, would pass for the right answer."""
+        for slip in self.mistakes.values():
+            parts = self.parts(slip) or {}
+            wrong = [name for name in parts if not matches(parts[name], self.answer[name], False)]
+            if wrong and all(matches(_rounded(parts[name]), self.answer[name]) for name in wrong):
+                return True
+        return False
+
     def check(self, answer: Any) -> None:
         """Say whether the answer, with its parts in the order asked for, is right."""
         markdown(self.mark(answer).markdown)
@@ -37,6 +47,15 @@ class Problem(Calculation):
 
     def show_solution(self) -> None:
         markdown(self.worked)
+
+
+def _rounded(values: list[Any]) -> list[str]:
+    return [value if isinstance(value, str) else f"{value:#.2g}" for value in values]
+
+
+def is_friendly(value: float) -> bool:
+    """Whether a number is a fraction with a denominator of at most 200."""
+    return abs(Fraction(float(value)).limit_denominator(200) - value) < 1e-12
 
 
 def tex(value: Any) -> str:

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.random import Generator
 
 from helpers.checks import Array
-from helpers.exercises.drills.problem import Problem, sideways, table, tex
+from helpers.exercises.drills.problem import Problem, is_friendly, sideways, table, tex
 from helpers.trees import ENTROPY, GINI, ID3, entropy, gain_ratio, gini
 
 SIZES = ["large", "medium", "small"]
@@ -29,6 +29,8 @@ def gain(rng: Generator) -> Problem | None:
     ):
         return None
     found, drop = ENTROPY.gain(counts), GINI.gain(counts)
+    if counts.sum() > 12 or not (is_friendly(drop) and is_friendly(GINI.after(counts))):
+        return None
     ratio = gain_ratio(found, sizes)
     return Problem(
         statement="A node is split by size. The table counts the rows of each class. Use bits."
@@ -45,7 +47,9 @@ def gain(rng: Generator) -> Problem | None:
             "Weight each branch by its share of the rows. The ratio "
             "divides by the entropy of those shares."
         ],
-        solution=_branches(counts, with_gini=True) + f"The branches' weighted entropy is "
+        solution="A branch's weight is its share of the rows."
+        + _branches(counts, with_gini=True)
+        + f"The branches' weighted entropy is "
         f"${tex(ENTROPY.after(counts))}$, so the gain is ${tex(found)}$. "
         f"The entropy of the weights, the intrinsic value, is "
         f"${tex(entropy(sizes))}$, and the ratio divides by it. "
@@ -54,12 +58,12 @@ def gain(rng: Generator) -> Problem | None:
             "The ratio divides by the entropy of the branch sizes, not of the labels.": [
                 found,
                 found / entropy(totals),
-                drop,
+                ...,
             ],
-            "Use logarithms to base 2.": [found * np.log(2), ratio, drop],
+            "Use logarithms to base 2.": [found * np.log(2), ..., ...],
             "The last is the impurity that remains. Give the drop.": [
-                found,
-                ratio,
+                ...,
+                ...,
                 GINI.after(counts),
             ],
         },
@@ -77,19 +81,20 @@ def missing(rng: Generator) -> Problem | None:
     rho, share = split.sizes.sum() / n, split.sizes[0] / split.sizes.sum()
     return Problem(
         statement="A node with these rows, each of weight 1, is split by "
-        "size. A ? is a missing value. Use bits."
+        "size. A question mark is a missing value. Use bits."
         + sideways({"row": range(1, n + 1), "size": [size or "?" for size in sizes], "class": y}),
         given={"sizes": sizes, "y": y},
         answer={
             "the gain, allowing for the gaps": split.gain,
-            "the weight of a row with a gap in the branch large": share,
+            "the weight that a row with a gap sends to large": share,
         },
         hints=["Work out the gain on the known rows alone, and multiply by their share."],
         solution="The rows whose size is known are"
         + _branches(split.branches, with_gini=False)
         + f"On them the gain is ${tex(split.gain / rho)}$. They are the share "
         f"$\\rho = {tex(rho)}$ of the node, and the "
-        "gain is multiplied by that. A row with a gap is divided by the weights in the table.",
+        "gain is multiplied by that. A row with a gap goes down both branches, "
+        "with the weights in the table.",
         mistakes={
             "That is the gain on the known rows. Multiply by their share.": [
                 split.gain / rho,
@@ -151,7 +156,17 @@ def pruning(rng: Generator) -> Problem | None:
             "the leaves left": pruned.n_leaves_,
         },
         hints=["At each node, count only the validation rows that reach it."],
-        solution="Children come before their parent, whose subtree is counted as already pruned."
-        + table(["node", "errors as a subtree", "errors as a leaf", "verdict"], steps),
+        solution="Each node is judged on the validation rows that reach it. Children come before "
+        "their parent, whose subtree is counted as already pruned."
+        + table(["node", "errors as a subtree", "errors as a leaf", "verdict"], steps)
+        + "Count the errors of the whole tree, before and after, from its answers:"
+        + sideways(
+            {
+                "row": range(1, 8),
+                "class": y[23:],
+                "before": model.predict(X[23:]),
+                "after": pruned.predict(X[23:]),
+            }
+        ),
         mistakes={"A tie should be pruned.": [errors(model), errors(cautious), cautious.n_leaves_]},
     )
