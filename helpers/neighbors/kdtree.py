@@ -29,7 +29,7 @@ def build(points: Array, rows: Array, leaf_size: int, depth: int = 0) -> Node | 
     axis = depth % points.shape[1]
     if len(rows) <= leaf_size:
         return Node(np.sort(rows), axis)
-    # A stable sort gives the same tree everywhere, but is slow. Any order gives the same answers.
+    # Ties may fall in any order. Only small trees, which get drawn, pay to fix it.
     rows = rows[np.argsort(points[rows, axis], stable=len(rows) <= 1000)]
     middle = len(rows) // 2
     left = build(points, rows[:middle], leaf_size, depth + 1)
