@@ -95,13 +95,26 @@ def test_western_european(read):
     assert table.to_dict("list") == {"Größe": [1.5, 2], "café": ["São Paulo", "été"]}
 
 
-def test_utf8_is_not_taken_for_chinese(read):
-    assert list(read("°Cx\n39.9\n49.6\n")) == ["°Cx"]
+@pytest.mark.parametrize("rows", [1, 20_000])
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize("word", ["°C", "Köln", "España", "Orléans", "µg", "±x", "it\u2019s"])
+def test_one_accent_in_a_file(word, encoding, rows, read):
+    content = "site,value\n" + "north,1.5\n" * rows + f"{word},2\n"
+    assert read(content.encode(encoding)).site.iloc[-1] == word
+
+
+def test_the_notes_name_the_encoding_and_how_to_overrule_it(read):
+    content = "sex,age\n男,20\n".encode("gbk")
+    assert re.search("encoding=.*'gb18030' is Chinese", read(content).attrs["notes"][0])
+    assert read(content, encoding="gb18030").sex.tolist() == ["男"]
+
+
+def test_the_two_spellings_of_an_accent_are_one_label(read):
+    assert read("n,cafe\u0301\n1,e\u0301te\u0301\n2,été\n")["café"].tolist() == ["été", "été"]
 
 
 # The file, what the message says, the argument that settles it, and column b after that.
 DOUBTS = [
-    ("a,b\n1,Köln\n".encode("cp1252"), "two readings", {"encoding": "cp1252"}, ["Köln"]),
     ("a,b\nx,1\ny,oops\nz,3\n", "'b', row 3, holds 'oops'", {"missing": ["oops"]}, [1, -1, 3]),
     ("a,b\nx,1\ny,oops\nz,3\n", "row 3", {"text": ["b"]}, ["1", "oops", "3"]),
     ("T\n\na,b\nx,1\n\ny,inf\nz,3\n", "row 6", {"skip_rows": [6]}, [1, 3]),
@@ -109,6 +122,12 @@ DOUBTS = [
     ("a,b\nx,1\ny,2\n合计,3\n", "Row 4 looks like totals", {"keep_rows": True}, [1, 2, 3]),
     ("a,b\nx,1\nSubtotal,1\ny,2\n", "Row 3 looks like totals", {"skip_rows": [3]}, [1, 2]),
     ("a,b\nx,1\ny,2\nz,4\n,7\n", "Row 5 looks like totals", {"skip_rows": [5]}, [1, 2, 4]),
+    ("a,b\nTotal,3\nx,1\ny,2\n", "Row 2 looks like totals", {"skip_rows": [2]}, [1, 2]),
+    ("a,b\nx,1\nTotal,1\ny,2\nTotal,2\n", "[3, 5]", {"skip_rows": [3, 5]}, [1, 2]),
+    ("a,b\nx,1\ny,3\n平均分,2\n", "Row 4 looks like totals", {"skip_rows": [4]}, [1, 3]),
+    ("b,10,20,50\nx,9,30,41\ny,15,12,60\n", "Row 1 may be data", {"header": 1}, ["x", "y"]),
+    ("class,three\na,b\n1,2\n3,4\n", "header=2", {"header": 2}, [2, 4]),
+    ("a b c\n1  2 3\n4  5 6\n", "still holds ' '", {"delimiter": " "}, [2, 5]),
     ("a,b,c\nx,1,2\nSource: me,,\n", "Row 3 looks like a note", {"skip_rows": [3]}, [1]),
     ("a,b\nx,1\na,b\ny,2\n", "Row 3 repeats the header", {"skip_rows": [3]}, [1, 2]),
     ("a,b,c\nx,1,2\ny,3\nz,5,6\n", "Row 3 has only 2", {"keep_rows": True}, [1, 3, 5]),
@@ -121,8 +140,8 @@ DOUBTS = [
     ("a,b\nx,01/02/2024\n", "row 2", {"dayfirst": True}, [pd.Timestamp("2024-02-01")]),
     ("a,b\nx,01/02/2024\n", "row 2", {"dayfirst": False}, [pd.Timestamp("2024-01-02")]),
     ("a,b\nx,$1\ny,€2\n", "mixes the units", {"text": ["b"]}, ["$1", "€2"]),
-    ("b,2019\nx,1\ny,2\n", "Row 1 looks like data", {"header": 1}, ["x", "y"]),
-    ("b\n1,5\n2,25\n", "Row 2 looks like data", {"delimiter": ";"}, [1.5, 2.25]),
+    ("b,2019\nx,1\ny,2\n", "Row 1 may be data", {"header": 1}, ["x", "y"]),
+    ("b\n1,5\n2,25\n", "Row 2 may be data", {"delimiter": ";"}, [1.5, 2.25]),
 ]
 
 
@@ -152,6 +171,7 @@ def test_commas_in_every_cell_are_not_taken_for_the_delimiter(delimiter, read):
     [
         (["01234", "98765"], ["01234", "98765"]),
         (["110101199003071234", "110101199003071235"], None),
+        (["05", "7.5"], [5, 7.5]),
         (["None", "Mild"], None),
         (["10²", "10³"], None),
         (["50%", "2.5%"], [0.5, 0.025]),
@@ -179,10 +199,61 @@ def test_notes_say_what_was_inferred_and_left_out(read):
         assert fact in notes
 
 
-def test_no_header(read):
-    with pytest.raises(ValueError, match="header=0"):
-        read("5.1,a\n4.9,b\n")
-    assert read("5.1,a\n4.9,b\n", header=0)["column 1"].tolist() == [5.1, 4.9]
+@pytest.mark.parametrize("name", datasets.names())
+def test_bundled_tables_without_their_header_keep_their_first_row(name, read):
+    expected = datasets.load(name)
+    table = read(expected.to_csv(index=False, header=False))
+    assert_frame_equal(table.set_axis(expected.columns, axis=1), expected)
+    assert "header=1" in " ".join(table.attrs["notes"])
+
+
+@pytest.mark.parametrize(
+    "first", ["?,a,2.5", "2024-01-09,b,$4", "5,NA,3.5"], ids=["gap", "date", "no label"]
+)
+def test_a_first_row_of_data_is_not_taken_for_names(first, read):
+    rest = "2024-01-0{},a,${}\n" if "$" in first else "{},a,{}.5\n"
+    table = read(
+        first + "\n" + "".join(rest.format(n, n) for n in (1, 7, 2, 8)).replace("a", "b", 1)
+    )
+    assert table.shape == (5, 3)
+
+
+@pytest.mark.parametrize(
+    "names", ["country,2019,2020,2021", "2021,2020,2019,2018", "0,1,2,3", "nm,400,405,410"]
+)
+def test_numbers_as_column_names(names, read):
+    table = read(names + "\n7,1.5,2,3\n3,2500,3000,4000\n9,8,2,3\n")
+    assert list(table) == names.split(",") and len(table) == 3
+
+
+def test_the_names_that_pandas_gives_to_an_array(read):
+    expected = pd.DataFrame(np.random.default_rng(0).normal(size=(20, 3))).rename(columns=str)
+    assert_frame_equal(read(expected.to_csv(index=False)), expected)
+
+
+def test_points_in_a_file_with_semicolons(read):
+    table = read('"chlorides";"density";"quality"\n0.076;0.9978;5\n0.098;1.001;6\n')
+    assert table.to_numpy().tolist() == [[0.076, 0.9978, 5], [0.098, 1.001, 6]]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [f"PC {n}" if n % 4 == 0 else str(n) for n in range(17590, 17630)],
+        ["0", "0", "1", "2", "3+"] * 4,
+        ["2", "4", "more"] * 4,
+        ["-", "-", "-", "1.5"],
+    ],
+    ids=["tickets", "children", "seats", "mostly dashes"],
+)
+def test_labels_that_are_partly_numbers_are_read_with_a_note(cells, read):
+    table = read("a,b\n" + "".join(f"x,{cell}\n" for cell in cells))
+    assert table.b.tolist() == cells
+    assert "read as labels too" in table.attrs["notes"][-1]
+
+
+def test_a_last_row_that_adds_up_in_one_column_by_chance_is_data(read):
+    assert len(read("a,b,y\n1,0,1\n1,0,0\n1,1,1\n0,1,0\n3,0,1\n")) == 5
 
 
 @pytest.mark.parametrize(
@@ -192,6 +263,7 @@ def test_no_header(read):
         ("a,b\n", {}, "no rows"),
         ('a,b\nx,"1\ny,2\nz,3\n', {}, "Row 2 cannot be split"),
         (bytes(range(256)), {}, "encoding="),
+        ("a,b\n" + "x,1\n" * 200 + "é\0,2\n", {"encoding": "utf-8"}, "Line 202 holds a zero"),
         (b"PK\x03\x04 and no more", {}, "damaged"),
         (b"\xd0\xcf\x11\xe0", {}, "xls"),
         (CLEAN, {"encoding": "ascii"}, "encoding='ascii'"),

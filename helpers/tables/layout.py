@@ -1,14 +1,13 @@
 """Where the table lies among the rows: its title, its header, and its empty rows and columns."""
 
-import re
 from collections import Counter
 from dataclasses import dataclass
-from itertools import zip_longest
-from typing import Any
+from itertools import islice, zip_longest
+from unicodedata import normalize
 
+from helpers.tables.headers import find_header
 from helpers.tables.limits import Row, check_extent
 
-NUMBER_LIKE = re.compile(r"[-+]?[.,]?\d[\d.,]*([eE][-+]?\d+)?")
 TOP = 200  # rows in which the header is sought
 
 
@@ -31,7 +30,7 @@ def find_table(rows: list[Row], header: int | None, skipped: set[int], notes: li
     if not filled:
         raise ValueError("The file is empty. It needs a header and a row of values.")
     if header is None:
-        header = find_header(dict(list(filled.items())[:TOP]))
+        header = find_header(dict(islice(filled.items(), TOP)), notes)
     elif header and header not in filled:
         raise ValueError(f"header={header} is a row with nothing in it. Rows count from 1.")
     if title := [n for n in filled if n < header]:
@@ -47,47 +46,6 @@ def find_table(rows: list[Row], header: int | None, skipped: set[int], notes: li
     return Body(names, body, numbers, named_columns(names, body, notes))
 
 
-def find_header(top: dict[int, Row]) -> int:
-    """The first row that fills most of the table's columns."""
-    uses = Counter(j for row in top.values() for j, cell in enumerate(row) if cell)
-    used = sorted(j for j in uses if uses[j] > 1) or sorted(uses)
-    width = min(len(used), max(map(count_filled, top.values())))
-    for number, row in top.items():
-        over_an_index = width == 2 and any(row[used[0] + 1 :])
-        if (2 * count_filled(row) > width or over_an_index) and not is_comment(row, top):
-            check_header(number, row, [later for n, later in top.items() if n > number])
-            return number
-    raise ValueError("No row looks like a header. Say which is, as in header=1.")
-
-
-def is_comment(row: Row, top: dict[int, Row]) -> bool:
-    return str(row[0]).startswith("#") and len(row) < len(top[max(top)])
-
-
-def check_header(number: int, row: Row, below: list[Row]) -> None:
-    """Refuse a header that might as well be data, or the last line of a title."""
-    if not below:
-        return
-    pairs = list(zip_longest(row, below[0], fillvalue=""))
-    over_numbers = [is_number(name) for name, cell in pairs if name and is_number(cell)]
-    recurring = sum(
-        any(other[j : j + 1] == (name,) for other in below if other != row)
-        for j, name in enumerate(row)
-        if name
-    )
-    if (over_numbers and all(over_numbers)) or 2 * recurring > count_filled(row):
-        raise ValueError(
-            f"Row {number} looks like data, not column names: {list(row[:4])}. Pass header=0 if "
-            f"the file has no names, or header={number} if these are they. If the cells are "
-            "split wrongly, pass `delimiter`."
-        )
-    if any(cell and not name for name, cell in pairs[1:]) and not any(map(is_number, below[0])):
-        raise ValueError(
-            f"Row {number} names only some columns, so the header may be further down. "
-            f"Give its row, as in header={number} or header={number + 1}."
-        )
-
-
 def refuse_long_rows(names: Row, body: list[Row], numbers: list[int]) -> None:
     for number, row in zip(numbers, body, strict=True):
         if len(row) > len(names) and any(row[len(names) :]):
@@ -98,6 +56,18 @@ def refuse_long_rows(names: Row, body: list[Row], numbers: list[int]) -> None:
             )
 
 
+def refuse_unsplit(body: Body, delimiter: str) -> None:
+    """Split at its commas, `weight, kg;height, cm` over `70,5;180,2` is still full of semicolons."""
+    rows = [row for row in (body.header, *body.rows[:TOP]) if row]
+    for mark in ";\t " if len(body.columns) == 1 else ";\t":
+        counts = {"".join(row).count(mark) for row in rows}
+        if 0 not in counts and (mark != " " or min(counts) > 1):
+            raise ValueError(
+                f"Every row still holds {mark!r} inside a cell. Pass delimiter={mark!r} if that "
+                f"separates the cells, or delimiter={delimiter!r} if it is part of them."
+            )
+
+
 def named_columns(names: Row, body: list[Row], notes: list[str]) -> dict[str, Row]:
     """Each column under a name of its own. One with neither name nor values is left out."""
     check_extent(len(body), max(len(names), max(map(len, body))))
@@ -105,7 +75,7 @@ def named_columns(names: Row, body: list[Row], notes: list[str]) -> dict[str, Ro
     copies: Counter[str] = Counter()
     for j, column in enumerate(zip_longest(names, *body, fillvalue=""), start=1):
         if any(column):
-            written = " ".join(str(column[0]).split())
+            written = " ".join(normalize("NFC", str(column[0])).split())
             name = stem = written or f"column {j}"
             while name in columns:
                 copies[stem] += 1
@@ -114,14 +84,6 @@ def named_columns(names: Row, body: list[Row], notes: list[str]) -> dict[str, Ro
                 notes.append(f"Column {j} had no name of its own, and is called {name!r}.")
             columns[name] = column[1:]
     return columns
-
-
-def count_filled(row: Row) -> int:
-    return len(row) - row.count("")
-
-
-def is_number(cell: Any) -> bool:
-    return isinstance(cell, float) or bool(NUMBER_LIKE.fullmatch(cell))
 
 
 def name_rows(numbers: list[int]) -> str:

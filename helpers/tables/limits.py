@@ -1,8 +1,10 @@
-"""How much `read_table` takes."""
+"""What a row of cells is, and how many `read_table` takes."""
 
 from typing import Any
 
 Row = tuple[Any, ...]  # text, "" for an empty cell, or a float for a workbook's fraction
+GAPS = ["NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "?", "\uff1f"]
+GAPS += ["#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NULL!"]  # formulas that failed
 
 MAX_BYTES = 100_000_000  # of a text file, or of a workbook once it is unpacked
 MAX_CELLS = 50_000_000  # rows × columns, empty cells included

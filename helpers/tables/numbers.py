@@ -10,6 +10,7 @@ from helpers.checks import Array
 
 CURRENCY = "$€£¥₹"
 PLAIN = re.compile(r"-?\d{1,15}(\.\d+)?", re.ASCII)
+PLAIN_LINES = re.compile(r"(?:-?\d{1,15}+(?:\.\d++)?+(?:e-\d\d)?+\n)++", re.ASCII)
 
 
 def _grammar(decimal: str, group: str) -> re.Pattern[str]:
@@ -47,15 +48,17 @@ def read_number(cell: Any, decimal: str) -> float:
     return value if abs(value) < np.inf else np.nan
 
 
-def readings(cells: list[Any]) -> dict[str, Array]:
-    """The cells' values under each decimal mark."""
-    point = np.array([read_number(cell, ".") for cell in cells])
+def readings(cells: list[Any], lines: str) -> dict[str, Array]:
+    """The cells' values under each decimal mark. `lines` holds the same cells, one to a line."""
+    if lines.count("\n") != len(cells) or not PLAIN_LINES.fullmatch(lines):
+        return {mark: np.array([read_number(cell, mark) for cell in cells]) for mark in ".,"}
+    point = np.array(cells, dtype=float)  # the usual case, at speed
     # A plain number reads another way only if its point could group thousands.
     comma = [
         value
-        if isinstance(cell, float) or not ("," in cell or "." in cell)
+        if isinstance(cell, float) or "." not in cell
         else read_number(cell, ",")
-        if "," in cell or not cell[-1].isdigit() or cell[-4:-3] == "."
+        if cell[-4:-3] == "."
         else np.nan
         for cell, value in zip(cells, point.tolist(), strict=True)
     ]
@@ -64,17 +67,10 @@ def readings(cells: list[Any]) -> dict[str, Array]:
 
 def are_codes(cells: list[Any]) -> bool:
     """Whether digits would be lost as numbers: a postcode's leading 0, or the end of a long id."""
-    return any(
-        isinstance(cell, str) and cell.isdigit() and len(cell) > 1 and _loses_digits(cell)
-        for cell in cells
-    )
+    if any(isinstance(cell, float) or "." in cell or "," in cell for cell in cells):
+        return False
+    return any(cell.isdigit() and len(cell) > 1 and _loses_digits(cell) for cell in cells)
 
 
 def _loses_digits(cell: str) -> bool:
     return cell[0] == "0" or len(cell) > 16 or (len(cell) == 16 and cell > str(2**53))
-
-
-def units(cells: list[Any]) -> list[str]:
-    """The currency and per cent signs among the cells."""
-    written = "".join(map(str, cells))
-    return [sign for sign in CURRENCY + "%" if sign in written]

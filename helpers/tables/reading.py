@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from helpers.checks import check_choice, check_flag, check_integer
 from helpers.tables.files import read_sheet
-from helpers.tables.layout import find_table
+from helpers.tables.layout import find_table, refuse_unsplit
 from helpers.tables.odd_rows import refuse_odd_rows, refuse_sums
 
 if TYPE_CHECKING:
@@ -63,12 +63,14 @@ def read_table(
         raise ValueError(f"path must be a file's name, not a {type(path).__name__}.")
 
     notes: list[str] = []
-    rows, delimiter = read_sheet(Path(path).expanduser(), sheet, encoding, delimiter, notes)
+    rows, split_by = read_sheet(Path(path).expanduser(), sheet, encoding, delimiter, notes)
     body = find_table(rows, header, skipped, notes)
+    if split_by and not delimiter:
+        refuse_unsplit(body, split_by)
     if not check_flag("keep_rows", keep_rows):
         refuse_odd_rows(body)
     words = [str(word).strip() for word in _listed(missing)]
-    spelling = Spelling(words, _listed(text), decimal, dayfirst, case, delimiter)
+    spelling = Spelling(words, _listed(text), decimal, dayfirst, case, split_by)
     table = pd.DataFrame(read_columns(body, spelling, notes))
     if not keep_rows:
         refuse_sums(table, body.row_numbers[-1])

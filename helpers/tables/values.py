@@ -11,10 +11,7 @@ import pandas as pd
 from helpers.checks import Array
 from helpers.tables import dates, numbers
 from helpers.tables.layout import Body
-from helpers.tables.limits import Row
-
-GAPS = ["NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "?", "\uff1f"]
-GAPS += ["#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NULL!"]  # formulas that failed
+from helpers.tables.limits import GAPS, Row
 
 
 @dataclass
@@ -36,19 +33,31 @@ class Column:
         self.name, self.row_numbers = name, row_numbers
         every = np.array(cells, dtype=object)
         codes, distinct = pd.factorize(every)
-        known = np.array([cell not in gaps for cell in distinct])
+        known = ~pd.Index(distinct, dtype=object).isin(gaps)
         self.cells: list[Any] = distinct[known].tolist()
         self.gap_words = [word for word in distinct[~known] if word]
         self.codes = np.where(known, known.cumsum() - 1, -1)[codes]  # -1 is a gap
         self.counts = np.bincount(self.codes + 1)[1:]
-        self.readings = numbers.readings(self.cells)
+        self.written = "\n".join(map(str, self.cells)) + "\n"
+        self.readings = numbers.readings(self.cells, self.written)
         self.fits = {mark: ~np.isnan(values) for mark, values in self.readings.items()}
+        self.words = ~(self.fits["."] | self.fits[","])
 
     def mostly(self, marked: Array) -> bool:
         return bool(2 * self.counts[marked].sum() > self.counts.sum())
 
     def is_numeric(self) -> bool:
-        return self.mostly(self.fits["."] | self.fits[","]) and not numbers.are_codes(self.cells)
+        return self.mostly(~self.words) and not (numbers.are_codes(self.cells) or self.is_mixed())
+
+    def is_mixed(self) -> bool:
+        """Whether the words are no slips: tickets 3701 and PC 1759, or children 0, 1, 2 and 3+."""
+        if not self.words.any() or (self.readings["."] % 1 > 0).any():
+            return False
+        coded = self.words & [any(map(str.isdigit, str(cell))) for cell in self.cells]
+        tickets = coded.sum() >= 5 and 10 * self.counts[coded].sum() > self.counts.sum()
+        usual = (self.counts > 2) & (coded | (4 * self.counts > self.counts.sum()))
+        steps = len(self.cells) <= 10 and usual[self.words].all()
+        return bool(tickets or steps)
 
     def evident_mark(self) -> str | None:
         """The decimal mark under which more of the cells are numbers."""
@@ -64,10 +73,11 @@ class Column:
     def refuse_strays(self, strays: Array, kind: str) -> None:
         if strays.any():
             where, cell, row = self.first(strays)
+            or_header = f" If the row holds the names, pass header={row}."
             raise ValueError(
                 f"{where} among {kind}. Correct it, or pass missing=[{cell!r}] if it marks a gap, "
                 f"skip_rows=[{row}] to leave the row out, or text=[{self.name!r}] to read the "
-                "column as labels."
+                f"column as labels.{or_header if row == self.row_numbers[0] else ''}"
             )
 
     def spread(self, values: Any) -> "pd.Series[Any]":
@@ -96,7 +106,21 @@ def read_columns(body: Body, spelling: Spelling, notes: list[str]) -> dict[str, 
             table[column.name] = as_dates(column, spelling.dayfirst, notes)
         else:
             table[column.name] = as_labels(column, spelling.case, notes)
+            note_numbers_among_labels(column, notes)
     return table
+
+
+def note_numbers_among_labels(column: Column, notes: list[str]) -> None:
+    if column.words.all():
+        return
+    if column.words.any():
+        where, cell, _ = column.first(column.words)
+        notes.append(
+            f"{where}, so the column's numbers are read as labels too. If that marks a gap, pass "
+            f"missing=[{cell!r}]."
+        )
+    else:
+        notes.append(f"Column {column.name!r} is read as labels, to keep every digit of its codes.")
 
 
 def decimal_mark(column: Column, file_marks: set[str], spelling: Spelling) -> str:
@@ -121,7 +145,8 @@ def decimal_mark(column: Column, file_marks: set[str], spelling: Spelling) -> st
 def as_numbers(column: Column, mark: str, notes: list[str]) -> "pd.Series[Any]":
     values = column.readings[mark]
     column.refuse_strays(np.isnan(values), f"numbers whose decimal mark is {mark!r}")
-    if len(signs := numbers.units(column.cells)) > 1:
+    written = column.written
+    if len(signs := [sign for sign in numbers.CURRENCY + "%" if sign in written]) > 1:
         raise ValueError(
             f"Column {column.name!r} mixes the units {' and '.join(signs)}. Convert them to one, or "
             f"pass text=[{column.name!r}]."
@@ -131,7 +156,6 @@ def as_numbers(column: Column, mark: str, notes: list[str]) -> "pd.Series[Any]":
     if signs:
         how = "as fractions, so 50% is 0.5" if signs == ["%"] else f"without the {signs[0]}"
         notes.append(f"Column {column.name!r} is read {how}.")
-    written = "".join(map(str, column.cells))
     if "," in written or (mark == "," and "." in written):
         notes.append(f"In column {column.name!r} the decimal mark is {mark!r}.")
     whole = mark not in written and not (values % 1).any() and np.abs(values).max() <= 2**53
@@ -161,7 +185,7 @@ def fold(label: str) -> str:
 
 
 def as_labels(column: Column, case: str | None, notes: list[str]) -> "pd.Series[Any]":
-    labels = [str(cell) for cell in column.cells]
+    labels = [normalize("NFC", str(cell)) for cell in column.cells]  # é has two spellings
     folded = [fold(label) for label in labels]
     if not labels:
         return column.spread(np.array([]))
@@ -169,7 +193,7 @@ def as_labels(column: Column, case: str | None, notes: list[str]) -> "pd.Series[
         return column.spread([label == "true" for label in folded])
     spellings = Counter(folded)
     free_text = len(spellings) > max(50, len(column.codes) / 2)
-    if len(spellings) == len(labels) or case == "keep" or (free_text and case is None):
+    if len(spellings) == len(set(labels)) or case == "keep" or (free_text and case is None):
         return column.spread(labels)
     usual = {folded[i]: labels[i] for i in np.argsort(-column.counts, kind="stable")[::-1]}
     merged = [usual[label] for label in folded]

@@ -16,13 +16,13 @@ def workbook_rows(data: bytes, sheet: str | None, notes: list[str]) -> list[Row]
 
     try:
         check_size(zipfile.ZipFile(io.BytesIO(data)))
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=True)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         chosen = choose_sheet(book, sheet)
     except (zipfile.BadZipFile, zlib.error, CalamineError, RuntimeError) as error:
         raise ValueError(f"The workbook is damaged ({error}). Save it again.") from None
     notes.append(f"The sheet is {chosen.name!r}, out of {book.sheet_names}.")
     rows = chosen.to_python(skip_empty_area=False)
-    for (top, left), (bottom, _) in chosen.merged_cell_ranges or []:
+    for (top, left), (bottom, _) in chosen.merged_cell_ranges:
         for row in rows[top + 1 : bottom + 1]:  # a label merged down a column is each row's label
             if left < len(row):
                 row[left] = rows[top][left]
@@ -55,10 +55,10 @@ def choose_sheet(book: Any, name: str | None) -> Any:
     if name is not None:
         if name not in book.sheet_names:
             raise ValueError(f"sheet must be one of {book.sheet_names}, not {name!r}.")
-        return book.get_sheet_by_name(name)
+        return book.get_sheet_by_name(name, load_merged_cells=True)
     visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
-    filled = [sheet for sheet in map(book.get_sheet_by_name, visible) if sheet.height]
-    if not filled:
+    sheets = [book.get_sheet_by_name(title, load_merged_cells=True) for title in visible]
+    if not (filled := [sheet for sheet in sheets if sheet.height]):
         raise ValueError("The workbook is empty. It needs a header and a row of values.")
     tables = [sheet for sheet in filled if sheet.height > 1 and sheet.width > 1] or filled
     if len(tables) > 1:
