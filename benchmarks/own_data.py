@@ -25,14 +25,14 @@ def noisy_table(rows, numbers=10, classes=2, seed=0):
 
 
 def reading():
-    heading("Rows", "MB", "`read_table` s", "`pandas.read_csv` s")
+    heading("Rows", "MB", "`read_table` ms", "`pandas.read_csv` ms")
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "table.csv"
         for rows in (1000, 50_000, 250_000, 1_000_000):
             noisy_table(rows).to_csv(path, index=False)
             jobs = partial(read_table, path), partial(pd.read_csv, path)
             ours, theirs = race(*jobs, rounds=3 if rows <= 50_000 else 1)
-            row(f"{rows:,}", path.stat().st_size / 1e6, ours / 1000, theirs / 1000)
+            row(f"{rows:,}", path.stat().st_size / 1e6, ours, theirs)
 
 
 def comparing():

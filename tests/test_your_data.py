@@ -12,13 +12,14 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 import helpers
-from helpers import datasets, k_folds
+from helpers import datasets
 from helpers.base import Estimator
 from helpers.display import lettering
 from helpers.display.mistake_plots import draw_mistakes
 from helpers.display.page import full_draw
 from helpers.uploads import latest_upload, store_upload
 from helpers.workbench import compare, describe, pose
+from helpers.workbench.comparison import deal
 from helpers.workbench.methods import methods_for
 from tests.course import ROOT, positions, read
 
@@ -38,6 +39,8 @@ AWKWARD = {
     "ten rows": {"x": x[:10], "z": z[:10], "y": x[:10] > 0},
     "counts": {"a": rng.poisson(3, 60), "b": rng.poisson(1, 60), "y": rng.integers(3, size=60)},
     "Chinese": CHINESE,
+    "Chinese without a font": CHINESE,
+    "Chinese amounts without a font": {**CHINESE, "y": z},
     "markup": {"<b>x</b>": x, "price $_$": z, "y": np.where(x > 0, "$^$", "_low")},
 }
 
@@ -46,6 +49,8 @@ AWKWARD = {
 def test_the_notebook_on_an_awkward_upload(name, tmp_path, monkeypatch):
     """Warnings are errors here, so a missing glyph fails the test, as does broken mathematics."""
     monkeypatch.chdir(tmp_path)
+    if "without a font" in name:
+        monkeypatch.setattr(lettering, "CJK_FONTS", [])
     store_upload("uploads", "mine.csv", pd.DataFrame(AWKWARD[name]).to_csv(index=False).encode())
     variables = {}
     for cell in read(ROOT / "notebooks/your_data.ipynb").cells:
@@ -75,9 +80,22 @@ def test_preparation_is_fitted_inside_each_fold_as_scikit_learn_does_it():
     problem = pose(table.assign(origin=table.origin.astype(str), weight=table.weight[50:]), "mpg")
     numbers = make_pipeline(SimpleImputer(strategy="median"), StandardScaler())
     columns = make_column_transformer((numbers, [0, 1]), (OneHotEncoder(), [2]))
-    folds = list(k_folds(problem.X, problem.y))
+    folds = deal(problem, folds=5, seed=0)
     theirs = cross_val_predict(make_pipeline(columns, Ridge(10)), problem.X, problem.y, cv=folds)
     np.testing.assert_allclose(compare(problem).predictions("Ridge, λ = 10"), theirs)
+
+
+def test_copied_rows_do_not_leak_between_folds():
+    noise = np.random.default_rng(1).normal(size=(100, 5))
+    table = pd.DataFrame(noise[:, 1:]).add_prefix("x").assign(y=noise[:, 0] > 0)
+    problem = pose(pd.concat([table] * 3, ignore_index=True), "y")
+    assert "copy an earlier row: 200" in problem.notes[-1]
+    assert compare(problem).table()["error rate"].min() > 0.3  # a tree that had seen them: 0.01
+
+
+def test_rows_that_agree_by_chance_are_not_copies():
+    problem = pose(PENGUINS[["island", "year", "flipper_length_mm", "species"]], "species")
+    assert problem.originals.tolist() == list(range(344))
 
 
 def test_rows_without_a_target_and_methods_that_stop_short_are_reported():
@@ -108,6 +126,23 @@ def test_ids_and_constants_are_pointed_out_and_can_be_kept():
     assert remarks == ["id-like", "id-like", "constant", "empty", "id-like", "", ""]
     assert list(pose(table, "y").X) == ["x"]
     assert list(pose(table, "y", keep=["row"], leave_out=["x"]).X) == ["row"]
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "used"),
+    [
+        ("year", range(1960, 2020), True),
+        ("patient_id", np.arange(60) // 2, False),
+        ("shop_id", np.arange(60) % 3, True),
+        ("column 1", np.arange(60) ** 2, False),
+    ],
+)
+def test_which_whole_numbers_are_ids(name, values, used):
+    assert (name in pose(pd.DataFrame({name: values, "x": x, "y": z}), "y").X) == used
+
+
+def test_a_lone_column_that_counts_up_is_used():
+    assert list(pose(datasets.load("lihang_5_2_regression"), "y").X) == ["x"]
 
 
 @pytest.mark.parametrize(

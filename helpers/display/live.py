@@ -1,4 +1,4 @@
-"""Widgets other than explorers: an upload button and a progress bar."""
+"""The page around a reader's table: an upload button, a progress bar and short errors."""
 
 import html
 from collections.abc import Iterator
@@ -20,6 +20,12 @@ def show_live(widget: Any, still: str) -> None:
         display(data, metadata={EXPLORER_MARK: True}, raw=True)
 
 
+def short_errors() -> None:
+    """Show an error as its message alone, until `%xmode Context` brings tracebacks back."""
+    if shell := get_ipython():
+        shell.InteractiveTB.set_mode("Minimal")
+
+
 def upload_button(folder: str | Path) -> None:
     """A button that copies a file into `folder`, where it outlives the button and the kernel."""
     button, status = widgets.FileUpload(accept=",".join(SUFFIXES)), widgets.HTML()
@@ -28,7 +34,7 @@ def upload_button(folder: str | Path) -> None:
         for file in button.value:
             try:
                 path = store_upload(folder, file["name"], bytes(file["content"]))
-                said = f"Saved as {path}. Now set TARGET below, and run all cells."
+                said = f"Saved as {path}. Now set TARGET in section 3, and run all cells."
             except (OSError, ValueError) as error:
                 said = f"The file was not saved: {error}"
             status.value = html.escape(said)

@@ -71,7 +71,8 @@ class PlaneView:
             plots.points(ax, self.dots, self.plane.y, size=4.5, names=names)
             return
         span: dict[str, Any] = {"vmin": self.levels[0], "vmax": self.levels[-1]}
-        drawn = ax.scatter(*self.dots.T, c=self.plane.y, s=18, ec="white", lw=0.5, zorder=2, **span)
+        x, y = self.dots.T
+        drawn = ax.scatter(x, y, c=self.plane.y, s=18, ec="white", lw=0.5, zorder=2, **span)
         bar = ax.figure.colorbar(drawn, ax=ax)
         bar.set_label(names(self.plane.problem.target, 30), **names.style)
 

@@ -22,7 +22,7 @@ def small_tree(problem: Problem, depth: int = 3) -> DecisionTree:
     """CART on all the rows, or on a sample of a very large table."""
     kind = h.CARTClassifier if problem.classifying else h.CARTRegressor
     rows = sample(np.arange(len(problem.y)), max(100, MAX_CELLS // problem.X.shape[1]))
-    tree = Prepared(kind(max_depth=depth, min_leaf=min_leaf(problem)), "filled")
+    tree = Prepared(kind(max_depth=depth, min_leaf=min_leaf(len(rows))), "filled")
     return tree.fit(problem.X.iloc[rows], problem.y[rows]).model  # type: ignore[return-value]
 
 
@@ -45,7 +45,7 @@ class Plane:
         check_columns(problem.X, columns=self.names)
         if len(set(self.names)) != len(self.names) or len(self.names) > 2:
             raise ValueError(f"columns must be one or two different names, not {self.names}.")
-        rows = sample(np.arange(len(problem.y)), MAX_POINTS)
+        rows = sample(np.unique(problem.originals), MAX_POINTS)
         X, X_val, self.y, self.y_val = h.train_test_split(
             problem.X.iloc[rows][self.names], problem.y[rows], stratify=problem.classifying
         )

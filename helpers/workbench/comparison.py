@@ -67,13 +67,22 @@ def compare(
 ) -> Comparison:
     """Try every method. One that has used up its `seconds` starts no further fold."""
     check_positive("seconds", seconds)
-    splits = list(k_folds(problem.X, problem.y, folds, problem.classifying, seed))
+    splits = deal(problem, folds, seed)
     methods = methods_for(problem)
     results = {}
     for method in progress(methods):
         allowed = np.inf if method is methods[0] else seconds  # the baseline always finishes
         results[method.name] = try_method(method, problem, splits, allowed, seed)
     return Comparison(problem, results)
+
+
+def deal(problem: Problem, folds: int, seed: int) -> list[Fold]:
+    """The training and held-out rows of each fold. A copy goes where its original goes."""
+    rows, splits = np.unique(problem.originals), []
+    for _, test in k_folds(rows[:, None], problem.y[rows], folds, problem.classifying, seed):
+        held_out = np.isin(problem.originals, rows[test])
+        splits.append((np.flatnonzero(~held_out), np.flatnonzero(held_out)))
+    return splits
 
 
 def try_method(

@@ -60,7 +60,7 @@ def classifiers(problem: Problem, width: int, rows: int) -> list[Method]:
     weights = width * (classes if classes > 2 else 1)
     indicators = classes * (width + (BINS - 1) * numeric.shape[1])
     epochs: dict[str, Any] = {"max_epochs": 20, "shuffle": True}
-    leaf = min_leaf(problem)
+    leaf = min_leaf(min(len(X), rows // 2))
     return [
         Method("Perceptron", h.Perceptron(pocket=True, **epochs), "numbers", min(rows, 2000), two),
         Method("Dual perceptron", h.DualPerceptron(**epochs), "numbers", min(rows, 1000), two),
@@ -82,11 +82,12 @@ def classifiers(problem: Problem, width: int, rows: int) -> list[Method]:
 
 def regressors(problem: Problem, width: int, rows: int) -> list[Method]:
     one = unless(width == 1, "it takes a single column of numbers")
+    leaf = max(3, min_leaf(min(len(problem.y), rows // 2)))
     return [
         Method("Least squares", h.LinearRegression(), "numbers", rows),
         Method("Ridge, λ = 10", h.LinearRegression(lam=10), "numbers", rows),
         Method("Cubic polynomial", h.PolynomialRegression(3), "numbers", rows, one),
-        Method("CART", h.CARTRegressor(min_leaf=max(3, min_leaf(problem))), "filled", rows // 2),
+        Method("CART", h.CARTRegressor(min_leaf=leaf), "filled", rows // 2),
     ]
 
 
@@ -96,9 +97,9 @@ def log_linear(name: str, model: Estimator, form: str, rows: int, weights: int) 
     return Method(name, model, form, min(rows, 1_000_000_000 // weights**2), small)
 
 
-def min_leaf(problem: Problem) -> int:
+def min_leaf(rows: int) -> int:
     """Keeps a tree to about 200 leaves. Grown in full on noisy rows, it would have thousands."""
-    return max(1, len(problem.y) // 250)
+    return max(1, rows // 250)
 
 
 def unless(condition: bool, obstacle: str) -> str | None:

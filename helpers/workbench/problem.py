@@ -14,7 +14,9 @@ from helpers.tables.layout import name_rows
 
 MIN_ROWS, MAX_CLASSES = 10, 50
 FEW = 10  # a target of whole numbers with at most this many values is taken for classes
-ID_NAME = re.compile(r"(?i:(^|[\W_])(id|no|index|key|code)\.?$)|[a-z]I[dD]$|[编序学工]号")
+MANY = 20  # different values, beyond which a column is more than a short list of choices
+ID_NAME = re.compile(r"(?i:(^|[\W_])id$)|[a-z]I[dD]$|[编序学工]号")
+SERIAL_NAME = re.compile(r"(^|[\W_])(no|index|key|code)\.?$|^column 1$|^Unnamed: 0$", re.IGNORECASE)
 
 
 @dataclass
@@ -26,6 +28,7 @@ class Problem:
     target: str
     classifying: bool
     notes: list[str]
+    originals: Array  # for each row, the first row of which it is a copy, or else itself
 
 
 def describe(table: pd.DataFrame) -> pd.DataFrame:
@@ -51,13 +54,21 @@ def unfit(column: "pd.Series[Any]") -> str | None:
     if distinct == 1 and (len(known) == len(column) or kind(column) != "labels"):
         return "constant"
     if kind(column) == "labels":
-        mostly_new = distinct > max(20, len(known) / 2) or distinct == len(column)
+        mostly_new = distinct > max(MANY, len(known) / 2) or distinct == len(column)
         return "id-like: most rows have a label of their own" if mostly_new else None
-    if kind(column) == "numbers" and distinct == len(known) > 2 and not (known % 1).any():
-        counts_rows = (known.diff().iloc[1:] == 1).all()
-        if counts_rows or ID_NAME.search(str(column.name)):
-            return "id-like: it numbers the rows"
+    if kind(column) == "numbers" and not (known % 1).any() and numbers_rows(known):
+        return "id-like: it numbers the rows"
     return None
+
+
+def numbers_rows(column: "pd.Series[Any]") -> bool:
+    """Whether whole numbers only identify. An id may recur, and years count up but measure time."""
+    name, distinct = str(column.name), column.nunique()
+    all_differ = distinct == len(column) > 2
+    if ID_NAME.search(name):
+        return all_differ or distinct > MANY
+    counts_up = (column.diff().iloc[1:] == 1).all() and not column.between(1800, 2100).all()
+    return all_differ and bool(counts_up or (SERIAL_NAME.search(name) and distinct > MANY))
 
 
 def pose(
@@ -80,24 +91,45 @@ def pose(
     if len(rows) < MIN_ROWS:
         raise ValueError(f"Only {len(rows)} rows have a {target!r}. At least {MIN_ROWS} must.")
     classifying = is_classification(rows[target], task)
-    y = as_classes(rows[target], notes) if classifying else as_feature(rows[target]).to_numpy()
+    y = as_classes(rows[target], notes) if classifying else as_amounts(rows[target], notes)
+    X = choose_features(rows.drop(columns=[target, *leave_out]), keep, notes)
+    task = f"Classification into {len(set(y))} classes" if classifying else "Regression"
+    size = f"{len(y):,} rows and {X.shape[1]:,} column{'s' * (X.shape[1] > 1)}"
+    notes.insert(0, f"{task}: {target!r}, from {size}.")
+    return Problem(X, y, target, classifying, notes, find_originals(X, notes))
+
+
+def choose_features(table: pd.DataFrame, keep: Sequence[str], notes: list[str]) -> pd.DataFrame:
     features = {}
-    for name in rows.columns.drop([target, *leave_out]):
-        why = unfit(table[name]) or unfit(rows[name])
-        if why and name not in keep:
+    for name, column in table.items():
+        why = unfit(column)
+        only_hope = table.shape[1] == 1 and kind(column) == "numbers" and column.nunique() > 1
+        if why and name not in keep and not only_hope:  # x = 1, 2, 3, ... may be all there is
             notes.append(f"Column {name!r} is left out, as it is {why}.")
         else:
-            features[name] = as_feature(rows[name])
-            if kind(rows[name]) == "dates":
+            features[name] = as_feature(column)
+            if kind(column) == "dates":
                 notes.append(f"Column {name!r} holds dates, and is used as a number of years.")
     if not features:
         raise ValueError(
             " ".join(["No column is left to learn from.", *notes, "Name one in keep."])
         )
-    task = f"Classification into {len(set(y))} classes" if classifying else "Regression"
-    size = f"{len(y):,} rows and {len(features):,} column{'s' * (len(features) > 1)}"
-    notes.insert(0, f"{task}: {target!r}, from {size}.")
-    return Problem(pd.DataFrame(features), y, target, classifying, notes)
+    return pd.DataFrame(features)
+
+
+def find_originals(X: pd.DataFrame, notes: list[str]) -> Array:
+    """Rows that agree in many fine measurements are copies. In a few labels, they agree by chance."""
+    sizes = X.select_dtypes(float).nunique()
+    if np.log(sizes[sizes > MANY]).sum() < np.log(10 * len(X)):
+        return np.arange(len(X))
+    hashes = pd.util.hash_pandas_object(X, index=False)
+    _, first, group = np.unique(hashes, return_index=True, return_inverse=True)
+    if copies := len(X) - len(first):
+        notes.append(
+            f"Rows that copy an earlier row: {copies:,}. Each stays in the fold of its original, "
+            "so that no model is judged on a row that it has seen."
+        )
+    return first[group]
 
 
 def check_columns(table: pd.DataFrame, **arguments: Sequence[str]) -> None:
@@ -133,13 +165,17 @@ def as_classes(target: "pd.Series[Any]", notes: list[str]) -> Array:
             f"{target.name!r} has {len(sizes):,} different values, and the limit is {MAX_CLASSES} "
             "classes. Merge the rare ones, or choose another target."
         )
-    if kind(target) == "numbers":
-        notes.append(
-            "Its numbers are taken as labels. If they are amounts, the task is regression."
-        )
+    if kind(target) == "numbers" and len(sizes) > 2:
+        notes.append("Its numbers are taken as labels. For amounts, the task is 'regression'.")
     if rare := [f"{label!r} ({size})" for label, size in sizes.items() if size < 5]:
         notes.append(f"Classes with under 5 rows are kept, but hard to learn: {', '.join(rare)}.")
     return y if whole else y.astype(str)
+
+
+def as_amounts(target: "pd.Series[Any]", notes: list[str]) -> Array:
+    if target.nunique() <= MAX_CLASSES and not (target % 1).any():
+        notes.append("Its numbers are taken as amounts. For labels, the task is 'classification'.")
+    return as_feature(target).to_numpy()
 
 
 def as_feature(column: "pd.Series[Any]") -> "pd.Series[Any]":

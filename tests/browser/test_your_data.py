@@ -35,12 +35,13 @@ def test_an_upload_survives_running_all_cells_and_reopening():
 
         tab.command("notebook:run-all-cells")
         expect(tab.cell("pose")).to_contain_text("Choose target from ['<b>x</b>'")
+        expect(tab.cell("pose")).not_to_contain_text("Traceback")
         tab.page.evaluate(
             """place => {
               const cell = jupyterapp.shell.currentWidget.content.model.cells.get(place).sharedModel;
               cell.setSource(cell.getSource().replace('"species"', '"类别"'));
             }""",
-            tab.ids.index("settings"),
+            tab.ids.index("pose"),
         )
         tab.command("notebook:run-all-cells")
         expect(tab.cell("read")).to_contain_text("成绩.csv: 80 rows and 3 columns")
