@@ -175,6 +175,8 @@ def test_solutions_are_folded_except_on_paper(page):
     assert page.evaluate("foldedOnPaper") == 0
     assert page.locator("details").count() > 0
     assert page.locator("details[open]").count() == 0
+    page.emulate_media(media="print")
+    expect(page.get_by_text("Skip to content")).to_be_hidden()
 
 
 def test_the_site_does_not_say_where_it_was_built(site):
