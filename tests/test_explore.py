@@ -1,5 +1,6 @@
 """An explorer's frames against figures built from nothing, under the edits a student would try."""
 
+import gc
 import io
 
 import matplotlib.pyplot as plt
@@ -202,3 +203,16 @@ def test_source_drops_only_the_docstring():
         return 2 * x  # why
 
     assert source(double) == "def double(x):\n    return 2 * x  # why"
+
+
+def test_frames_leave_nothing_behind_and_spare_the_readers_other_figures():
+    frames = Frames(fixed_part(), lambda a, k: (a[0].plot(X, X / k), plt.title(k)), {"k": 1})
+    other, objects = plt.figure(), []
+    for _ in range(2):
+        for k in [1, 2] * 50:
+            frames.render({"k": k})
+        gc.collect()
+        objects.append(len(gc.get_objects()))
+    assert objects[1] - objects[0] < 100
+    assert plt.gcf() is other and other.axes == []
+    plt.close(other)

@@ -33,7 +33,9 @@ class Scene:
     def add_frame(self, values: dict[str, Any]) -> None:
         """Run the function with this figure current, so that plt.title and the like find it."""
         before = set(plt.get_fignums())
-        plt.figure(self.figure)
+        if manager := self.figure.canvas.manager:
+            manager.num = max(before, default=0) + 1  # its old number may have been given away
+        canvas = plt.figure(self.figure).canvas
         try:
             self.draw(self.axes, **values)
             if len(set(plt.get_fignums()) - before) > 1:
@@ -41,6 +43,7 @@ class Scene:
         finally:
             for number in set(plt.get_fignums()) - before:
                 plt.close(number)
+            self.figure.set_canvas(canvas)  # each new canvas would leave callbacks on the figure
 
 
 class Frames:
