@@ -4,7 +4,7 @@ channels:
   - conda-forge
 dependencies:
   - python=3.12
-  - charset-normalizer>=3.4
+  - chardet>=7.4
   - cloudpickle>=3
   - contourpy>=1.3
   - ipyevents>=2.0.4
@@ -15,9 +15,9 @@ dependencies:
   - numpy>=2.2
   - pandas>=2.2
   - pillow>=11
-  - python-calamine>=0.6
   - scipy>=1.15
   - pip
   - pip:
       - clevercsv>=0.8
+      - python-calamine>=0.12
       - -e .

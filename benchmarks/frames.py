@@ -11,7 +11,7 @@ from IPython.core.pylabtools import print_figure
 
 from benchmarks.baseline import new_figure_every_time
 from benchmarks.timing import heading, race, row
-from tests.course import NOTEBOOKS, positions, run_cells
+from tools.course import NOTEBOOKS, positions, run_cells
 
 
 def compare(explorer, control, baseline):

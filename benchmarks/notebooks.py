@@ -5,7 +5,7 @@ import time
 import nbformat
 
 from benchmarks.timing import heading, row
-from tests.course import NOTEBOOKS, read
+from tools.course import NOTEBOOKS, read
 from tools.execute import run
 
 PEAK = "print(*(line.split()[1] for line in open('/proc/self/status') if 'VmHWM' in line))"

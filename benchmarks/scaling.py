@@ -34,6 +34,13 @@ def tenfold():
         row(f"`{model}`", after / before, peak / peak_megabytes(small), peak)
 
 
+def many_queries():
+    heading("kNN, 100,000 rows and 100,000 queries", "Peak MB")
+    for k, d in [(5, 3), (50, 3), (5, 12)]:
+        action = job(h.KNNClassifier(k), *classes(np.random.default_rng(1), 100_000, d))
+        row(f"k = {k}, {d} columns", peak_megabytes(action))
+
+
 def ways_in():
     heading(
         "50,000 × 8 categories", "Array of codes, ms", "DataFrame of codes", "DataFrame of text"
@@ -55,5 +62,6 @@ def importing():
 @threadpool_limits.wrap(limits=1)
 def main():
     tenfold()
+    many_queries()
     ways_in()
     importing()

@@ -7,7 +7,7 @@ import nbformat
 from benchmarks.baseline import new_figure_every_time
 from benchmarks.timing import heading, row
 from tests.browser import lab
-from tests.course import read
+from tools.course import read
 
 REFIT = (
     "from sklearn.neighbors import KNeighborsClassifier as Theirs\n"

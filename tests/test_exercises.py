@@ -12,7 +12,7 @@ from helpers import datasets, exercises, logistic, trees
 from helpers.exercises.answers import items, matches
 from helpers.exercises.catalog import EXERCISES
 from helpers.exercises.marking import Calculation
-from tests.course import NOTEBOOKS, read
+from tools.course import NOTEBOOKS, read
 
 every_exercise = pytest.mark.parametrize("number", EXERCISES)
 WORKED_ON_PAPER = {

@@ -11,7 +11,7 @@ import numpy as np
 import pytest
 
 from helpers.display.page import full_draw
-from tests.course import NOTEBOOKS, ROOT, explorer_cells, positions, read, run_cells
+from tools.course import NOTEBOOKS, ROOT, explorer_cells, positions, read, run_cells
 
 every_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
 

@@ -5,7 +5,7 @@ import venv
 
 import pytest
 
-from tests.course import ROOT
+from tools.course import ROOT
 
 
 def output_of(*command, cwd=None):

@@ -3,9 +3,12 @@
 import html
 import re
 
+import nbformat
 import pytest
 
 from helpers.display.controls import log_range, make_control, steps
+from tools.course import read
+from tools.execute import refresh
 from tools.site import frames, markdown
 from tools.site.repository import binder_address
 
@@ -71,3 +74,24 @@ def test_binder_needs_a_repository_on_github():
     assert "/v2/gh/owner/course/HEAD?" in binder_address("https://github.com/owner/course.git")
     with pytest.raises(ValueError, match="SITE_REPOSITORY must have the form"):
         binder_address("owner/course")
+
+
+def test_an_upload_reaches_neither_stored_outputs_nor_frames(tmp_path):
+    folder = tmp_path / "notebooks"
+    (folder / "uploads").mkdir(parents=True)
+    (folder / "uploads/private.csv").touch()
+    (folder / "shared.csv").touch()
+    code = """import glob, matplotlib.pyplot as plt
+from helpers import explore
+
+@explore(plt.subplots()[1], k=(1, 2))
+def listing(ax, k):
+    print(glob.glob("**/*.csv", recursive=True))
+
+print(glob.glob("**/*.csv", recursive=True))"""
+    cell = nbformat.v4.new_code_cell(code, metadata={"tags": ["explorer"]})
+    nbformat.write(nbformat.v4.new_notebook(cells=[cell]), path := folder / "new.ipynb")
+    refresh(path)
+    assert read(path).cells[0].outputs[-1].text == "['shared.csv']\n"
+    slider = frames.render_all([path], tmp_path / "site")[path][cell.id]
+    assert [frame.printed for frame in slider.frames] == ["['shared.csv']\n"] * 2

@@ -103,10 +103,17 @@ def test_one_accent_in_a_file(word, encoding, rows, read):
     assert read(content.encode(encoding)).site.iloc[-1] == word
 
 
-def test_the_notes_name_the_encoding_and_how_to_overrule_it(read):
-    content = "sex,age\n男,20\n".encode("gbk")
-    assert re.search("encoding=.*'gb18030' is Chinese", read(content).attrs["notes"][0])
-    assert read(content, encoding="gb18030").sex.tolist() == ["男"]
+@pytest.mark.parametrize("rows", [1, 3, 300])
+@pytest.mark.parametrize("words", [("男", "女"), ("好瓜", "坏瓜"), ("北京", "Paris"), ("是", "否")])
+def test_a_few_chinese_words_are_read_rightly_or_asked_about(words, rows, read):
+    content = "species,label\n" + "".join(f"Adelie,{word}\n" for word in words) * rows
+    try:
+        table = read(content.encode("gbk"))
+    except ValueError as error:
+        assert "encoding='gb18030'" in str(error)
+        table = read(content.encode("gbk"), encoding="gb18030")
+    assert table.label.tolist() == [*words] * rows
+    assert "encoding='gb18030'" in table.attrs["notes"][0]
 
 
 def test_the_two_spellings_of_an_accent_are_one_label(read):

@@ -21,7 +21,7 @@ from helpers.uploads import latest_upload, store_upload
 from helpers.workbench import compare, describe, pose
 from helpers.workbench.comparison import deal
 from helpers.workbench.methods import methods_for
-from tests.course import ROOT, positions, read
+from tools.course import ROOT, positions, read
 
 PENGUINS = datasets.load("penguins")
 rng = np.random.default_rng(0)

@@ -1,6 +1,9 @@
 """The notebooks, and ways to run them, for the web edition, the tests and the benchmarks."""
 
+import shutil
+import tempfile
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +22,14 @@ def read(path: Path) -> NotebookNode:
 
 def explorer_cells(notebook: NotebookNode) -> list[NotebookNode]:
     return [cell for cell in notebook.cells if "explorer" in cell.metadata.get("tags", [])]
+
+
+@contextmanager
+def without_uploads(folder: Path) -> Iterator[Path]:
+    """A copy of the folder to run in, so that no private table ends up in what is published."""
+    with tempfile.TemporaryDirectory() as scratch:
+        private = shutil.ignore_patterns("uploads")
+        yield shutil.copytree(folder, Path(scratch, "notebooks"), ignore=private)
 
 
 def run_cells(path: Path) -> Iterator[tuple[NotebookNode, dict[str, Any], Explorer | None]]:

@@ -10,6 +10,7 @@ import nbformat
 from nbclient import NotebookClient
 
 from helpers.saving import keep_still_pictures
+from tools.course import without_uploads
 
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -19,13 +20,14 @@ METADATA = {
 
 def run(notebook: nbformat.NotebookNode, folder: Path) -> None:
     """Fill in the notebook's outputs."""
-    NotebookClient(
-        notebook,
-        record_timing=False,
-        store_widget_state=False,
-        coalesce_streams=True,
-        resources={"metadata": {"path": folder}},
-    ).execute()
+    with without_uploads(folder) as copy:
+        NotebookClient(
+            notebook,
+            record_timing=False,
+            store_widget_state=False,
+            coalesce_streams=True,
+            resources={"metadata": {"path": copy}},
+        ).execute()
 
 
 def refresh(path: Path) -> None:

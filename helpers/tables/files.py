@@ -45,9 +45,8 @@ def decode(data: bytes, encoding: str | None, notes: list[str]) -> str:
     import chardet
 
     if encoding is None:
-        encoding = chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=ENCODINGS)[
-            "encoding"
-        ]
+        guess = chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=ENCODINGS)
+        encoding = guess["encoding"]
     if encoding is None:
         raise ValueError(
             "This is not text in UTF-8, UTF-16, GBK or Windows-1252. Save it as CSV UTF-8 or xlsx, "
@@ -60,10 +59,7 @@ def decode(data: bytes, encoding: str | None, notes: list[str]) -> str:
     if "\0" in text:
         row = text.count("\n", 0, text.index("\0")) + 1
         raise ValueError(f"Line {row} holds a zero byte. Save the file again as CSV UTF-8 or xlsx.")
-    advice = " If letters look wrong, pass another: 'gb18030' is Chinese, 'cp1252' west European."
-    notes.append(
-        f"The text is read with encoding={encoding.lower()!r}." + advice * (not text.isascii())
-    )
+    notes.append(f"The text is read with encoding={encoding.lower()!r}.")
     return text.lstrip("\ufeff").rstrip("\x1a").replace("\r\n", "\n").replace("\r", "\n")
 
 

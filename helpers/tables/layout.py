@@ -1,5 +1,6 @@
 """Where the table lies among the rows: its title, its header, and its empty rows and columns."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass
 from itertools import islice, zip_longest
@@ -9,6 +10,7 @@ from helpers.tables.headers import find_header
 from helpers.tables.limits import Row, check_extent
 
 TOP = 200  # rows in which the header is sought
+NO_WORD = re.compile(r"[¡-ÿ]{4}|(?<![A-Za-z])[¡-ÿ]{2}(?![A-Za-z])")  # such as ÄÐ
 
 
 @dataclass
@@ -65,6 +67,18 @@ def refuse_unsplit(body: Body, delimiter: str) -> None:
             raise ValueError(
                 f"Every row still holds {mark!r} inside a cell. Pass delimiter={mark!r} if that "
                 f"separates the cells, or delimiter={delimiter!r} if it is part of them."
+            )
+
+
+def refuse_garbled(body: Body) -> None:
+    """A label made only of accents and signs is most likely another script, read wrongly."""
+    for name, cells in body.columns.items():
+        text = " ".join((name, *cells))
+        if not text.isascii() and (found := NO_WORD.search(text)):
+            raise ValueError(
+                f"Column {name!r} holds {found[0]!r}, which looks garbled. Pass encoding='gb18030' "
+                "if the file is in Chinese. If it is right, pass the file's own encoding, such as "
+                "encoding='cp1252' or 'utf-8'."
             )
 
 

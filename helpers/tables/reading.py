@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from helpers.checks import check_choice, check_flag, check_integer
 from helpers.tables.files import read_sheet
-from helpers.tables.layout import find_table, refuse_unsplit
+from helpers.tables.layout import find_table, refuse_garbled, refuse_unsplit
 from helpers.tables.odd_rows import refuse_odd_rows, refuse_sums
 
 if TYPE_CHECKING:
@@ -67,6 +67,8 @@ def read_table(
     body = find_table(rows, header, skipped, notes)
     if split_by and not delimiter:
         refuse_unsplit(body, split_by)
+    if split_by and not encoding:
+        refuse_garbled(body)
     if not check_flag("keep_rows", keep_rows):
         refuse_odd_rows(body)
     words = [str(word).strip() for word in _listed(missing)]

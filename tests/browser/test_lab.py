@@ -4,7 +4,7 @@ import urllib.request
 
 import pytest
 
-from tests.course import NOTEBOOKS, explorer_cells, read
+from tools.course import NOTEBOOKS, explorer_cells, read
 
 sync_api = pytest.importorskip("playwright.sync_api")
 from tests.browser import lab  # noqa: E402

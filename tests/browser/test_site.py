@@ -11,7 +11,7 @@ import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
-from tests.course import NOTEBOOKS, ROOT, explorer_cells, read
+from tools.course import NOTEBOOKS, ROOT, explorer_cells, read
 from tools.execute import refresh
 from tools.site.build import build
 from tools.site.repository import binder_address

@@ -58,3 +58,14 @@ def test_an_upload_survives_running_all_cells_and_reopening():
         assert_still_pictures(tab)
         assert "vnd.jupyter.widget" not in tab.path.read_text("utf-8")
         tab.close()
+
+
+def test_an_upload_larger_than_the_servers_usual_limit():
+    content = b"x,y\n" + b"1.5,yes\n" * 2_000_000
+    with lab.server() as served, lab.browser() as chromium:
+        tab = lab.Tab(chromium, served, "your_data.ipynb")
+        tab.command("notebook:run-all-cells")
+        upload(tab, {"name": "large.csv", "mimeType": "text/csv", "buffer": content})
+        expect(tab.cell("upload")).to_contain_text("Saved as")
+        assert (served[0] / "uploads/large.csv").read_bytes() == content
+        tab.close()

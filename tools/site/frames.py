@@ -15,7 +15,7 @@ import matplotlib
 from PIL import Image
 
 from helpers.display.explorer import Explorer
-from tools.course import all_positions, explorer_cells, read, run_cells
+from tools.course import all_positions, explorer_cells, read, run_cells, without_uploads
 
 MOST_FRAMES = 64  # to an explorer, not counting its start and end
 
@@ -49,7 +49,7 @@ def _render_notebook(path: Path, pages: Path) -> dict[str, Slider]:
     matplotlib.use("agg")
     path, sliders = path.resolve(), {}
     last = explorer_cells(read(path))[-1].id
-    with chdir(path.parent), redirect_stdout(io.StringIO()):
+    with without_uploads(path.parent) as copy, chdir(copy), redirect_stdout(io.StringIO()):
         for cell, _, explorer in run_cells(path):
             if explorer and explorer.controls:
                 sliders[cell.id] = _render(explorer, pages, f"frames/{path.stem}/{cell.id}")
