@@ -50,13 +50,15 @@ def gaussian_classes(
     rng = np.random.default_rng(seed)
     means = np.asarray(means, dtype=float).reshape(len(means), -1)
     classes, d = means.shape
-    covariances = np.asarray(np.eye(d) if covariances is None else covariances, dtype=float)
+    y = rng.choice(classes, size=check_integer("n", n, 1), p=priors)
+    X = rng.standard_normal((n, d))
+    if covariances is None:
+        return means[y] + X, y
+    covariances = np.asarray(covariances, dtype=float)
     if covariances.shape == (classes,):
         covariances = covariances[:, None, None] * np.eye(d)
     if covariances.shape not in [(d, d), (classes, d, d)]:
         raise ValueError(f"covariances must be {d}×{d}, or one such matrix or variance per class.")
-    y = rng.choice(classes, size=check_integer("n", n, 1), p=priors)
-    X = rng.standard_normal((n, d))
     for c, root in enumerate(np.broadcast_to(np.linalg.cholesky(covariances), (classes, d, d))):
         X[y == c] = means[c] + X[y == c] @ root.T
     return X, y
