@@ -30,7 +30,7 @@ Draw = Callable[..., Any]
 def explore(
     axes: Any, /, *, click: tuple[str, str] | None = None, **specs: Any
 ) -> Callable[[Draw], "Explorer"]:
-    """Decorate draw(axes, **values) to show it with one control for each keyword.
+    """Decorate `draw(axes, **values)` to show it with one control for each keyword.
 
     What is on the figure already stays; what the function draws is replaced on every move.
     A control is (low, high), (low, high, step), a list, True or False, `log_range(low, high)` or

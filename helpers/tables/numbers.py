@@ -1,4 +1,4 @@
-"""Numbers as people write them: 1234.5, 1.234,5, 1 234, −3, (3), $12 and 12%."""
+"""Numbers as people write them: `1234.5`, `1.234,5`, `1 234`, `−3`, `(3)`, `$12` and `12%`."""
 
 import re
 import unicodedata

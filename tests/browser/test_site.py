@@ -100,7 +100,7 @@ def visit(page, name):
     assert page.locator(MATH_ERRORS).all_text_contents() == [], name
     if name != "search.html":
         prose = page.evaluate(PROSE)
-        assert [raw for raw in ("$", "\\(", "\\[") if raw in prose] == [], name
+        assert [raw for raw in ("$", "\\(", "\\[", "**", "](") if raw in prose] == [], name
     assert page.locator("img:not([alt]), img[alt='']").count() == 0, name
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), name
 
@@ -242,7 +242,9 @@ def small_site(tmp_path_factory):
 def test_a_new_notebook_with_awkward_markdown_in_cells_and_outputs(chromium, small_site):
     with reading(chromium, small_site) as page:
         visit(page, "notebooks/new.html")
-        for place, count in {"h2": 1, "td": 2, "blockquote": 1, "summary": 1, "details": 3}.items():
+        heading = ":is(h2, .rubric)"  # a heading in an output starts no section
+        formulas = {heading: 1, "td": 2, "blockquote": 1, "summary": 1, "details": 3}
+        for place, count in formulas.items():
             expect(page.locator(f"article {place} .katex")).to_have_count(2 * count)
         expect(page.locator(".tag_exercise")).to_contain_text("Not attempted.")
         expect(page.get_by_role("link", name="Open it on Binder")).to_have_attribute(
