@@ -31,20 +31,20 @@ def blocks(n: int, size: int) -> Iterator[slice]:
 
 def k_smallest(table: Array, k: int) -> Neighbors:
     """The k smallest entries in each row, and their columns. The table is overwritten."""
-    every_row = np.arange(len(table))
+    table = np.ascontiguousarray(table)
+    cells, row_starts = table.ravel(), np.arange(len(table)) * table.shape[1]
     if k <= 16:  # take the smallest, cross it out, repeat
         values, columns = np.empty((k, len(table))), np.empty((k, len(table)), dtype=np.intp)
         for i in range(k):
-            columns[i] = table.argmin(axis=1)
-            values[i] = table[every_row, columns[i]]
-            table[every_row, columns[i]] = np.inf
+            smallest = row_starts + table.argmin(axis=1, out=columns[i])
+            values[i], cells[smallest] = cells[smallest], np.inf
         return values.T, columns.T
     kth = np.partition(table, k - 1, axis=1)[:, [k - 1]]
     chosen = table <= kth
     for row in np.flatnonzero(chosen.sum(axis=1) > k):  # a tie for last place: keep the first
         chosen[row, np.argsort(table[row], kind="stable")[k:]] = False
     columns = np.flatnonzero(chosen).reshape(-1, k) % table.shape[1]
-    return nearest_first(table[every_row[:, None], columns], columns)
+    return nearest_first(cells[row_starts[:, None] + columns], columns)
 
 
 def nearest_first(distances: Array, rows: Array) -> Neighbors:
@@ -92,8 +92,8 @@ def _nearest_by_differences(points: Array, queries: Array, k: int, p: float) -> 
 
 def _nearest_by_products(points: Array, queries: Array, k: int) -> Neighbors:
     """Rank by ‖x‖² - 2 q·x = ‖q - x‖² - ‖q‖², which is one matrix product but loses digits."""
-    centre = points.mean(axis=0)
-    x, q = points - centre, np.column_stack([queries - centre, np.ones(len(queries))])
+    origin = points[0]  # any point among the data removes an offset
+    x, q = points - origin, np.column_stack([queries - origin, np.ones(len(queries))])
     squares = np.einsum("ij,ij->i", x, x)
     weights = np.vstack([-2 * x.T, squares])
     size = max(TABLE_CELLS // len(points), 16)

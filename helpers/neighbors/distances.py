@@ -37,8 +37,8 @@ def lp_distance(a: Any, b: Any, p: float = 2) -> Array:
     a, b = np.asarray(a, dtype=float), np.asarray(b, dtype=float)
     if a.shape[-1:] != b.shape[-1:] or a.ndim == 0:
         raise ValueError(f"a and b need equally many coordinates, not shapes {a.shape}, {b.shape}.")
-    a, b = np.broadcast_arrays(a, b)
-    gaps = np.subtract(a.T, b.T, order="C").reshape(a.shape[-1], -1)
+    differences = np.subtract(a, b, order="F").T  # one coordinate after another
+    gaps = differences.reshape(a.shape[-1], -1)
     with np.errstate(over="ignore", under="ignore"):
         distance = lp_norm(gaps, p)
         # Where |gap|^p left the range of floats, measure again in units of the widest gap.
@@ -46,7 +46,7 @@ def lp_distance(a: Any, b: Any, p: float = 2) -> Array:
         if p < np.inf and lost.any():
             unit = np.abs(gaps[:, lost]).max(axis=0).clip(1e-300)
             distance[lost] = unit * lp_norm(gaps[:, lost] / unit, p)
-    return distance.reshape(a.shape[-2::-1]).T[()]
+    return distance.reshape(differences.shape[1:]).T[()]
 
 
 def mahalanobis_distance(a: Any, b: Any, covariance: Any) -> Array:
