@@ -42,7 +42,7 @@ def read_sheet(
 
 
 def decode(data: bytes, encoding: str | None, notes: list[str]) -> str:
-    import chardet
+    import chardet  # charset-normalizer misreads some UTF-8 files that hold € or °C
 
     if encoding is None:
         guess = chardet.detect(data, max_bytes=MAX_BYTES, include_encodings=ENCODINGS)
