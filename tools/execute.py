@@ -10,7 +10,7 @@ import nbformat
 from nbclient import NotebookClient
 
 from helpers.saving import keep_still_pictures
-from tools.course import without_uploads
+from tools.course import read, without_uploads
 
 METADATA = {
     "kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"},
@@ -31,7 +31,7 @@ def run(notebook: nbformat.NotebookNode, folder: Path) -> None:
 
 
 def refresh(path: Path) -> None:
-    notebook = nbformat.read(path, as_version=4)
+    notebook = read(path)
     run(notebook, path.parent)
     keep_still_pictures(notebook)
     notebook.metadata = nbformat.from_dict(METADATA)

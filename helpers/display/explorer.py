@@ -14,15 +14,13 @@ from typing import Any
 
 import ipywidgets as widgets
 from IPython.core.getipython import get_ipython
-from IPython.display import display
 from PIL import Image
 
 from helpers.checks import Array
 from helpers.display.controls import make_control
 from helpers.display.frames import Frames
-from helpers.display.page import png_bundle
+from helpers.display.page import png_bundle, show_live
 from helpers.display.style import DENSITY
-from helpers.saving import EXPLORER_MARK, WIDGET_VIEW
 
 Draw = Callable[..., Any]
 
@@ -80,11 +78,9 @@ class Explorer:
 
     def show(self) -> None:
         """Display the widgets, with a still picture for pages that have no kernel."""
-        data, metadata = png_bundle(self.frames.first, self.alt)
-        data[WIDGET_VIEW] = self.box._repr_mimebundle_()[WIDGET_VIEW]
         if shell := get_ipython():
             _close_on_rerun(shell).append(self)
-            display(data, metadata={**metadata, EXPLORER_MARK: True}, raw=True)
+            show_live(self.box, *png_bundle(self.frames.first, self.alt))
 
     def close(self) -> None:
         """Free the figure and its cached pixels."""

@@ -7,17 +7,9 @@ from typing import Any
 
 import ipywidgets as widgets
 from IPython.core.getipython import get_ipython
-from IPython.display import display
 
-from helpers.saving import EXPLORER_MARK, WIDGET_VIEW
+from helpers.display.page import show_live
 from helpers.uploads import SUFFIXES, store_upload
-
-
-def show_live(widget: Any, still: str) -> None:
-    """Display a widget. A saved notebook has the sentence `still` in its place."""
-    if get_ipython():
-        data = {"text/plain": still, WIDGET_VIEW: widget._repr_mimebundle_()[WIDGET_VIEW]}
-        display(data, metadata={EXPLORER_MARK: True}, raw=True)
 
 
 def short_errors() -> None:
@@ -40,13 +32,15 @@ def upload_button(folder: str | Path) -> None:
             status.value = html.escape(said)
 
     button.observe(arrived, "value")
-    show_live(widgets.HBox([button, status]), "Run this cell to get an upload button.")
+    still = {"text/plain": "Run this cell to get an upload button."}
+    show_live(widgets.HBox([button, status]), still)
 
 
 def progress_bar(methods: list[Any]) -> Iterator[Any]:
     """Yields the methods, under a bar that names the one being tried."""
     bar, status = widgets.IntProgress(0, max=len(methods)), widgets.HTML()
-    show_live(widgets.HBox([bar, status]), "A progress bar is here while the cell runs.")
+    still = {"text/plain": "A progress bar is here while the cell runs."}
+    show_live(widgets.HBox([bar, status]), still)
     for method in methods:
         status.value = html.escape(method.name)
         yield method

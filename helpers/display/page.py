@@ -9,6 +9,7 @@ from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
+from IPython.core.getipython import get_ipython
 from IPython.display import display
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
@@ -16,6 +17,7 @@ from PIL import Image
 
 from helpers.checks import Array
 from helpers.display.style import DENSITY
+from helpers.saving import EXPLORER_MARK, WIDGET_VIEW
 
 
 def source(function: Callable[..., Any]) -> str:
@@ -36,6 +38,13 @@ def show(*functions: Callable[..., Any]) -> None:
 
 def markdown(text: str) -> None:
     display({"text/markdown": text}, raw=True)
+
+
+def show_live(widget: Any, still: dict[str, Any], metadata: dict[str, Any] | None = None) -> None:
+    """Display a widget. A saved notebook has the output data `still` in its place."""
+    data = {**still, WIDGET_VIEW: widget._repr_mimebundle_()[WIDGET_VIEW]}
+    if get_ipython():
+        display(data, metadata={**(metadata or {}), EXPLORER_MARK: True}, raw=True)
 
 
 def full_draw(figure: Figure) -> Array:

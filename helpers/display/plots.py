@@ -112,19 +112,14 @@ class Grid:
         """Tint each region by the label predicted there."""
         for c, label in enumerate(classes):
             outlines = self._contours(labels == label, fill_type="ChunkCombinedCode")
-            (corners,), (codes,) = outlines.filled(0.5, 1.5)
-            if corners is not None:
-                color = tint(class_style(c)["color"])
-                ax.add_artist(PathPatch(Path(corners, codes), color=color, lw=0, zorder=0.9))
+            _fill(ax, outlines.filled(0.5, 1.5), tint(class_style(c)["color"]))
 
     def bands(self, ax: Axes, values: Array, levels: Any) -> None:
         """Colour the regions between `levels`. The outermost colours go on for ever."""
         contours = self._contours(values, fill_type="ChunkCombinedCode")
         for i, band in enumerate(pairwise([-np.inf, *levels[1:-1], np.inf])):
-            (corners,), (codes,) = contours.filled(*band)
-            if corners is not None:
-                color = tint(to_hex(colormaps["viridis"]((i + 0.5) / (len(levels) - 1))), 0.6)
-                ax.add_artist(PathPatch(Path(corners, codes), color=color, lw=0, zorder=0.9))
+            color = to_hex(colormaps["viridis"]((i + 0.5) / (len(levels) - 1)))
+            _fill(ax, contours.filled(*band), tint(color, 0.6))
 
     def outline(self, ax: Axes, values: Array, levels: Any = (0,), **style: Any) -> None:
         """The curves along which `values` equals each of `levels`."""
@@ -136,3 +131,10 @@ class Grid:
 
     def _contours(self, values: Array, **options: Any) -> Any:
         return contour_generator(self.x, self.y, np.reshape(values, (len(self.y), -1)), **options)
+
+
+def _fill(ax: Axes, region: Any, color: Any) -> None:
+    """Paint one of contourpy's filled regions, which may be empty."""
+    (corners,), (codes,) = region
+    if corners is not None:
+        ax.add_artist(PathPatch(Path(corners, codes), color=color, lw=0, zorder=0.9))

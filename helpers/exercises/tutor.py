@@ -4,19 +4,15 @@ from typing import Any
 
 import ipywidgets as widgets
 import numpy as np
-from IPython.display import display
 
+from helpers.display.page import show_live
 from helpers.exercises.drills import TOPICS, new_problem
-from helpers.saving import EXPLORER_MARK, WIDGET_VIEW
 
 
 def practice(topic: str = "primal", seed: int | None = None) -> None:
     """Show the panel. Without a `seed`, the problems are new every time."""
-    data = {
-        "text/markdown": "*Run this cell to get the practice panel.*",
-        WIDGET_VIEW: Tutor(topic, seed).box._repr_mimebundle_()[WIDGET_VIEW],
-    }
-    display(data, metadata={EXPLORER_MARK: True}, raw=True)
+    still = {"text/markdown": "*Run this cell to get the practice panel.*"}
+    show_live(Tutor(topic, seed).box, still)
 
 
 class Tutor:

@@ -11,7 +11,7 @@ from helpers.checks import Array
 from helpers.trees.models import DecisionTree
 from helpers.workbench.comparison import sample
 from helpers.workbench.methods import MAX_CELLS, min_leaf
-from helpers.workbench.preparation import LabelColumn, NumberColumn, Prepared
+from helpers.workbench.preparation import NumberColumn, Prepared, learn_column
 from helpers.workbench.problem import Problem, check_columns
 
 MAX_POINTS = 1500  # more would hide each other
@@ -49,10 +49,7 @@ class Plane:
         X, X_val, self.y, self.y_val = h.train_test_split(
             problem.X.iloc[rows][self.names], problem.y[rows], stratify=problem.classifying
         )
-        self.columns = [
-            NumberColumn(X[name]) if X[name].dtype == float else LabelColumn(X[name])
-            for name in self.names
-        ]
+        self.columns = [learn_column(X[name]) for name in self.names]
         self.points, self.points_val = self._place(X), self._place(X_val)
 
     def _place(self, X: pd.DataFrame) -> Array:

@@ -52,6 +52,10 @@ class LabelColumn:
         return self.common.get_indexer(pd.Index(column.fillna(GAP)))  # -1 for the others
 
 
+def learn_column(column: "pd.Series[Any]") -> NumberColumn | LabelColumn:
+    return NumberColumn(column) if column.dtype == float else LabelColumn(column)
+
+
 class Prepared:
     """A model, and the preparation of its columns in one of four forms.
 
@@ -63,10 +67,7 @@ class Prepared:
         self.model, self.form = clone(model), form
 
     def fit(self, X: pd.DataFrame, y: Array) -> Self:
-        self.columns = {
-            name: NumberColumn(column) if column.dtype == float else LabelColumn(column)
-            for name, column in X.items()
-        }
+        self.columns = {name: learn_column(column) for name, column in X.items()}
         self.model.fit(self.transform(X), y)
         return self
 
