@@ -1,6 +1,7 @@
 """What all estimators share: scikit-learn's protocol, without needing scikit-learn."""
 
 import inspect
+from collections.abc import Iterator
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -138,6 +139,12 @@ def first_largest(scores: Array) -> Array:
         behind &= column < bar
         winners += behind
     return winners
+
+
+def blocks(n: int, size: int) -> Iterator[slice]:
+    """0..n-1 in pieces, so that memory does not grow with n."""
+    size = max(size, 1)
+    return (slice(start, start + size) for start in range(0, n, size))
 
 
 def encode_labels(y: Any, rows: int) -> tuple[Array, Array]:

@@ -4,10 +4,11 @@ A search returns (distances, rows), each of shape (queries, k): nearest first, a
 first among equals.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 import numpy as np
 
+from helpers.base import blocks
 from helpers.checks import Array, check_integer
 from helpers.neighbors.distances import Metric, lp_distance
 
@@ -21,12 +22,6 @@ def check_k(k: int, n: int) -> int:
     if check_integer("k", k, 1) > n:
         raise ValueError(f"k = {k} is more than the {n} rows to choose from. Use k ≤ {n}.")
     return int(k)
-
-
-def blocks(n: int, size: int) -> Iterator[slice]:
-    """0..n-1 in pieces, so that memory does not grow with the number of queries."""
-    size = max(size, 1)
-    return (slice(start, start + size) for start in range(0, n, size))
 
 
 def k_smallest(table: Array, k: int) -> Neighbors:

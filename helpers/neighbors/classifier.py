@@ -5,9 +5,9 @@ from typing import Any, Self
 
 import numpy as np
 
-from helpers.base import Classifier, encode_labels, first_largest
+from helpers.base import Classifier, blocks, encode_labels, first_largest
 from helpers.checks import Array, as_array, as_matrix, check_choice, is_missing
-from helpers.neighbors.brute_force import Neighbors, blocks, check_k, nearest, nearest_by_metric
+from helpers.neighbors.brute_force import Neighbors, check_k, nearest, nearest_by_metric
 from helpers.neighbors.distances import Metric, check_p
 from helpers.neighbors.kdtree import KDTree
 

@@ -15,7 +15,8 @@ from helpers.trees.criteria import (
 from helpers.trees.growth import Grower, Limits
 from helpers.trees.models import C45, ID3, CARTClassifier, CARTRegressor
 from helpers.trees.pruning import leaf_bits, prune_upward, weakest_links
-from helpers.trees.splits import Scorer, Split, largest_ratio, value_orders
+from helpers.trees.search import Scorer, value_orders
+from helpers.trees.splits import Split, largest_ratio
 
 __all__ = [
     "C45",

@@ -7,13 +7,16 @@ from typing import NamedTuple
 
 import numpy as np
 
-from helpers.base import first_largest
 from helpers.checks import Array
-from helpers.trees import splits
-from helpers.trees.criteria import VARIANCE, Criterion, chi_squared
-from helpers.trees.splits import Scorer, Split
+from helpers.trees import search
+from helpers.trees.criteria import VARIANCE, Criterion, chi_squared, shares
+from helpers.trees.samples import Batch, Sample
+from helpers.trees.search import Scorer
+from helpers.trees.splits import Split
 from helpers.trees.tree import Node, Tree
 
+TIE = 1e-12  # gains closer than this share of the node's impurity are equal
+ROWS_AT_ONCE = 2**12  # small nodes are examined together, up to this many rows
 VALUES_AT_ONCE = 2**15  # columns × rows scanned together, so that they stay in the cache
 
 
@@ -56,30 +59,6 @@ class Limits:
         return None
 
 
-class Sample(NamedTuple):
-    """Some rows of a table, with their weights."""
-
-    X: Array
-    y: Array
-    rows: Array
-    weights: Array
-
-    @classmethod
-    def whole(cls, X: Array, y: Array) -> "Sample":
-        return cls(X, y, np.arange(len(X)), np.ones(len(X)))
-
-    def divide(self, split: Split) -> list["Sample"]:
-        parts = split.send(self.X[:, split.column][self.rows], self.weights)
-        return [Sample(self.X, self.y, self.rows[places], weights) for places, weights in parts]
-
-    def loss(self, node: Node) -> float:
-        """The weight of the rows that this node would get wrong as a leaf, or their squared error."""
-        y = self.y[self.rows]
-        if y.dtype.kind == "f":
-            return self.weights @ (y - node.value[0]) ** 2
-        return self.weights @ (y != first_largest(node.value[None])[0])
-
-
 class Step(NamedTuple):
     """What became of one node. `outcome` is "split", or the reason for stopping."""
 
@@ -90,100 +69,150 @@ class Step(NamedTuple):
     losses: tuple[float, float] | None = None  # on the validation rows, without and with it
 
 
+class Bud(NamedTuple):
+    """A node that may yet be split, with the training and validation rows that reach it."""
+
+    number: int
+    parent: int | None
+    sample: Sample
+    held_out: Sample | None
+
+    def divide(self, split: Split, first_number: int) -> list["Bud"]:
+        held_parts = self.held_out.divide(split) if self.held_out else []
+        parts = enumerate(zip_longest(self.sample.divide(split), held_parts), first_number)
+        return [Bud(number, self.number, part, held) for number, (part, held) in parts]
+
+
 @dataclass
 class Grower:
     method: Method
     limits: Limits
     n_values: list[int | None]  # for each column, the number of categories; None for numbers
     n_classes: int
+    n_rows: int
 
     def grow(self, tree: Tree, train: Sample, validation: Sample | None = None) -> Iterator[Step]:
-        """Fill an empty tree, depth first."""
-        tree.nodes.append(self.node(train, None, None))
-        waiting = [(0, train, validation)]
-        while waiting:
-            number, sample, held_out = waiting.pop()
-            node = tree.nodes[number]
-            outcome, split = self.decide(node, sample)
-            losses = None
-            if split and outcome == "split":
-                parts = sample.divide(split)
-                children = [self.node(part, node, number) for part in parts]
-                held_parts = held_out.divide(split) if held_out else []
-                if held_out:
-                    losses = held_out.loss(node), sum(map(Sample.loss, held_parts, children))
-                if losses and losses[1] >= losses[0] * (1 - 1e-12):
-                    outcome = "validation"
-                else:
-                    first = len(tree.nodes)
-                    node.split, node.children = split, range(first, first + len(children))
-                    tree.nodes += children
-                    waiting += reversed(list(zip_longest(node.children, parts, held_parts)))
-            yield Step(number, sample.rows, outcome, split, losses)
+        """Fill an empty tree. Each node is decided by its own rows alone, so any order will do."""
+        new, waiting = [Bud(0, None, train, validation)], list[Bud]()
+        while new or waiting:
+            tree.nodes += self.leaves(tree, new)
+            waiting += reversed(new)
+            buds, new = self.take_some(waiting), []
+            for bud, (outcome, split) in zip(buds, self.decisions(tree, buds), strict=True):
+                losses = None
+                if split and outcome == "split":
+                    children = bud.divide(split, len(tree.nodes) + len(new))
+                    losses = self.losses(tree, bud, children)
+                    if losses and losses[1] >= losses[0] * (1 - 1e-12):
+                        outcome = "validation"
+                    else:
+                        node = tree.nodes[bud.number]
+                        node.split = split
+                        node.children = range(children[0].number, children[-1].number + 1)
+                        new += children
+                yield Step(bud.number, bud.sample.rows, outcome, split, losses)
 
-    def decide(self, node: Node, sample: Sample) -> tuple[str, Split | None]:
-        """Whether to split this node, and how."""
+    def take_some(self, waiting: list[Bud]) -> list[Bud]:
+        """The next nodes to examine: a whole level of a small tree, or one large node."""
+        most_values = max(n or 0 for n in self.n_values)  # each node has a table this long
+        taken, room = list[Bud](), ROWS_AT_ONCE
+        while waiting:
+            room -= max(len(waiting[-1].sample.rows), most_values)
+            if taken and room < 0:
+                break
+            taken.append(waiting.pop())
+        return taken
+
+    def decisions(self, tree: Tree, buds: list[Bud]) -> list[tuple[str, Split | None]]:
+        """Whether to split each of these nodes, and how."""
+        reasons = [self.reason_to_stop(tree.nodes[bud.number]) for bud in buds]
+        hopeful = [bud for bud, reason in zip(buds, reasons, strict=True) if not reason]
+        nodes = [tree.nodes[bud.number] for bud in hopeful]
+        found = self.candidates(nodes, [bud.sample for bud in hopeful])
+        decided = map(self.decide, nodes, found)
+        return [(reason, None) if reason else next(decided) for reason in reasons]
+
+    def reason_to_stop(self, node: Node) -> str | None:
+        """Why this node stays a leaf whatever its splits may be, if it does."""
         if node.weight == 0:
-            return "empty", None
+            return "empty"
         if node.impurity == 0 or self.is_nearly_pure(node):
-            return "pure", None
-        if reason := self.limits.stop_before(node):
-            return reason, None
-        candidates = self.candidates(node, sample)
+            return "pure"
+        return self.limits.stop_before(node)
+
+    def decide(self, node: Node, candidates: list[Split]) -> tuple[str, Split | None]:
+        """Whether to split this node, and how, given the best split on each column."""
         if not candidates:
             return "nothing to split on", None
-        split = self.method.choose(candidates, 1e-12 * node.impurity)
-        return self.limits.stop_after(split, node.weight / len(sample.X)) or "split", split
+        split = self.method.choose(candidates, TIE * node.impurity)
+        return self.limits.stop_after(split, node.weight / self.n_rows) or "split", split
 
     def is_nearly_pure(self, node: Node) -> bool:
         """Rows with gaps leave fractions of themselves everywhere. Less than one row is no matter."""
-        return self.n_classes > 0 and node.weight * (1 - node.value.max()) < 1 - 1e-6
+        return self.n_classes > 0 and node.weight * (1 - max(node.value.tolist())) < 1 - 1e-6
 
-    def node(self, sample: Sample, parent: Node | None, parent_number: int | None) -> Node:
-        """A leaf for these rows. With no rows, it takes its parent's answer."""
-        y, weights, depth = sample.y[sample.rows], sample.weights, parent.depth + 1 if parent else 0
-        if parent and len(y) == 0:
-            return Node(parent.value, 0.0, 0.0, depth, parent_number)
-        weight = weights.sum()
-        if self.method.criterion is VARIANCE:
-            mean = y[0] + weights @ (y - y[0]) / weight  # exactly y[0] if all are equal
-            return Node(
-                np.array([mean]), weight, weights @ (y - mean) ** 2 / weight, depth, parent_number
-            )
-        counts = np.bincount(y, weights, self.n_classes)
-        impurity = self.method.criterion.impurity(counts) if np.count_nonzero(counts) > 1 else 0.0
-        return Node(counts / weight, weight, impurity, depth, parent_number)
+    def losses(self, tree: Tree, bud: Bud, children: list[Bud]) -> tuple[float, float] | None:
+        """The loss on the validation rows, if there are any, without and with these children."""
+        if not bud.held_out:
+            return None
+        parts = [child.held_out for child in children if child.held_out]
+        with_them = sum(map(Sample.loss, parts, self.leaves(tree, children)))
+        return bud.held_out.loss(tree.nodes[bud.number]), with_them
 
-    def prepare(self, node: Node, sample: Sample) -> tuple[Array, Scorer]:
-        """The rows' stats (see `splits`), and a scorer for this node."""
-        y = sample.y[sample.rows]
+    def leaves(self, tree: Tree, buds: list[Bud]) -> list[Node]:
+        """A leaf for each bud. With no rows, it takes its parent's answer."""
+        if not buds:
+            return []
+        batch, leaves = Batch([bud.sample for bud in buds]), []
         if self.method.criterion is VARIANCE:
-            y = y - node.value[0]  # centred, or the mean of y² would swamp the variance
+            weights, means, impurities = batch.means_and_variances()
+            values = means[:, None]
+        else:
+            counts = batch.totals(batch.y, self.n_classes, batch.weights)
+            weights, values = counts.sum(axis=1), shares(counts)
+            impurities = self.method.criterion.impurity(counts)
+        for bud, value, weight, impurity in zip(
+            buds, values, weights.tolist(), impurities.tolist(), strict=True
+        ):
+            if bud.parent is None:
+                leaves.append(Node(value, weight, impurity, 0, None))
+            else:
+                parent = tree.nodes[bud.parent]
+                value = value if weight else parent.value
+                leaves.append(Node(value, weight, impurity, parent.depth + 1, bud.parent))
+        return leaves
+
+    def prepare(self, nodes: list[Node], batch: Batch) -> tuple[Array, Scorer]:
+        """The rows' stats (see `search`), and a scorer for these nodes."""
+        if self.method.criterion is VARIANCE:
+            # Centred, or the mean of y² would swamp the variance.
+            y = batch.y - batch.spread(np.concatenate([node.value for node in nodes]))
             stats = np.array([np.ones(len(y)), y, y * y])
         else:
-            stats = y == np.arange(self.n_classes)[:, None]
-        scorer = Scorer(
-            self.method.criterion, node.weight, self.limits.min_leaf, 1e-12 * node.impurity
+            stats = batch.y == np.arange(self.n_classes)[:, None]
+        weights, ties = np.array([(node.weight, TIE * node.impurity) for node in nodes]).T
+        return stats * batch.weights, Scorer(
+            self.method.criterion, self.limits.min_leaf, weights, ties
         )
-        return (stats * sample.weights).T, scorer
 
-    def candidates(self, node: Node, sample: Sample) -> list[Split]:
-        """The best split on each column that has one, in column order."""
-        if len(sample.rows) < 2:
+    def candidates(self, nodes: list[Node], samples: list[Sample]) -> list[list[Split]]:
+        """For each node, the best split on each column that has one, in column order."""
+        if not nodes:
             return []
-        (stats, scorer), found = self.prepare(node, sample), []
-        values = sample.X.T.take(sample.rows, axis=1)
+        batch = Batch(samples)
+        (stats, scorer), found = self.prepare(nodes, batch), list[tuple[int, Split]]()
+        values = batch.X.T.take(batch.rows, axis=1)
         numeric = [j for j, n_values in enumerate(self.n_values) if n_values is None]
-        group = max(1, VALUES_AT_ONCE // len(sample.rows))
+        group = max(1, VALUES_AT_ONCE // len(batch.rows))
         for columns in (numeric[i : i + group] for i in range(0, len(numeric), group)):
-            found += splits.threshold_splits(columns, values[columns], stats, scorer)
+            found += search.threshold_splits(columns, values[columns], stats, batch, scorer)
+        by_category = search.multiway_splits if self.method.multiway else search.subset_splits
         for j, n_values in enumerate(self.n_values):
             if n_values:
-                table = splits.totals_by_value(values[j], n_values, stats)
-                if self.method.multiway:
-                    found += splits.multiway_split(j, table, scorer)
-                else:
-                    found += splits.subset_split(
-                        j, table, scorer, self.method.criterion is VARIANCE
-                    )
-        return sorted(found, key=lambda split: split.column)
+                found += by_category(
+                    j, search.totals_by_value(batch, values[j], n_values, stats), scorer
+                )
+        candidates: list[list[Split]] = [[] for _ in nodes]
+        for place, split in sorted(found, key=lambda pair: pair[1].column):
+            candidates[place].append(split)
+        return candidates

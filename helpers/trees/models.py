@@ -11,10 +11,11 @@ import numpy as np
 from helpers.base import Classifier, Estimator, Regressor, encode_labels, first_largest
 from helpers.checks import Array, as_labels, as_vector, check_integer, check_number
 from helpers.columns import Coding
-from helpers.trees import splits
+from helpers.trees import search, splits
 from helpers.trees.criteria import ENTROPY, GINI, VARIANCE, entropy
-from helpers.trees.growth import Grower, Limits, Method, Sample, Step
+from helpers.trees.growth import Grower, Limits, Method, Step
 from helpers.trees.pruning import Link, Verdict, leaf_bits, prune_upward, weakest_links
+from helpers.trees.samples import Batch, Sample
 from helpers.trees.tree import Tree
 from helpers.trees.wording import Wording
 
@@ -63,9 +64,8 @@ class DecisionTree(Estimator):
         new._remember_columns(X, table)
         train = Sample.whole(table, new._learn_targets(y, len(table)))
         n_values = [None if found is None else len(found) for found in new.coding_.categories]
-        new._grower = Grower(
-            self.method, self._limits(), n_values, len(getattr(new, "classes_", ()))
-        )
+        n_classes = len(getattr(new, "classes_", ()))
+        new._grower = Grower(self.method, self._limits(), n_values, n_classes, len(table))
         yield from new._grower.grow(new.tree_, train, validation and new._sample(*validation))
         vars(self).update(vars(new))
 
@@ -103,7 +103,7 @@ class DecisionTree(Estimator):
         words, sample = self.wording(), self._sample_at(X, y, node)
         grower = self._grower if limited else replace(self._grower, limits=Limits(min_leaf=0))
         rows = {}
-        for split in grower.candidates(self.tree_.nodes[node], sample):
+        for split in grower.candidates([self.tree_.nodes[node]], [sample])[0]:
             two_way = split.between or not self.method.multiway
             how = words.branch(split, 0) if two_way else f"{len(split.sizes)} ways"
             rows[words.column(split)] = how, split.gain, entropy(split.sizes), split.ratio
@@ -113,11 +113,13 @@ class DecisionTree(Estimator):
 
     def cuts(self, X: Any, y: Any, column: Any, node: int = 0) -> tuple[Array, Array]:
         """Every threshold that is tried on one column of numbers at a node, and its gain."""
-        sample = self._sample_at(X, y, node)
-        j = self.coding_.number_column(column)
-        stats, scorer = self._grower.prepare(self.tree_.nodes[node], sample)
-        (values,), _, (gains,) = splits.scan_cuts(sample.X[sample.rows, j][None], stats, scorer)
-        return ((values[:-1] + values[1:]) / 2)[gains >= 0], gains[gains >= 0]
+        batch = Batch([self._sample_at(X, y, node)])
+        values = batch.X[batch.rows, self.coding_.number_column(column)]
+        stats, scorer = self._grower.prepare([self.tree_.nodes[node]], batch)
+        scan = search.Cuts.scan(values[None], stats, batch)
+        (values,), (gains,) = scan.values, scan.gains(scorer)
+        (tried,) = (gains >= 0).nonzero()
+        return (values[tried] + values[tried + 1]) / 2, gains[tried]
 
     def reduced_error_steps(self, X: Any, y: Any, prune_ties: bool = True) -> Iterator[Verdict]:
         """The decisions of `prune_reduced_error`. The costs are losses on the validation rows."""
@@ -207,11 +209,12 @@ class TreeClassifier(DecisionTree, Classifier):
         self.purity, self.significance = purity, significance
 
     def predict_proba(self, X: Any) -> Array:
-        return self._tree().predict(self._read_queries(X))
+        answers, which = self._tree().answers(self._read_queries(X))
+        return answers.take(which, axis=0)
 
     def predict(self, X: Any) -> Array:
-        winners = first_largest(self.predict_proba(X))
-        return self.classes_[winners]
+        answers, which = self._tree().answers(self._read_queries(X))
+        return self.classes_[first_largest(answers)].take(which)
 
     def mdl_steps(self) -> Iterator[Verdict]:
         """The decisions of `prune_mdl`. The costs are in bits."""
@@ -264,4 +267,5 @@ class CARTRegressor(DecisionTree, Regressor):
     method = Method(VARIANCE, multiway=False, choose=splits.largest_gain)
 
     def predict(self, X: Any) -> Array:
-        return self._tree().predict(self._read_queries(X))[:, 0]
+        answers, which = self._tree().answers(self._read_queries(X))
+        return answers[:, 0].take(which)

@@ -48,21 +48,24 @@ class Tree:
         for number, rows, weights in self._visits(X):
             yield number, rows, weights if len(weights) else np.ones(len(rows))
 
-    def predict(self, X: Array) -> Array:
-        """For each row, the weighted average of the values of the leaves that it reaches."""
-        values, divided = [np.zeros_like(self.nodes[0].value)], []
-        leaf_of = np.zeros(len(X), np.intp)  # a place in `values`; 0 for a row that a gap divides
+    def answers(self, X: Array) -> tuple[Array, Array]:
+        """A table of answers, and each row's place in it. First come the values of the leaves.
+        A row that a gap divides has its own answer: the weighted average over its leaves.
+        """
+        values, divided, which = list[Array](), [], np.full(len(X), -1)
         for number, rows, weights in self._visits(X):
             node = self.nodes[number]
             if not node.children and len(weights):
                 divided.append((rows, weights, node.value))
             elif not node.children:  # these rows are here whole
-                leaf_of[rows] = len(values)
+                which[rows] = len(values)
                 values.append(node.value)
-        answers = np.transpose(values).take(leaf_of, axis=1)
+        (mixed,) = (which < 0).nonzero()
+        which[mixed] = len(values) + np.arange(len(mixed))
+        answers = np.vstack([*values, np.zeros((len(mixed), len(self.nodes[0].value)))])
         for rows, weights, value in divided:
-            answers[:, rows] += np.outer(value, weights)
-        return answers.T
+            answers[which[rows]] += np.outer(weights, value)
+        return answers, which
 
     def _visits(self, X: Array) -> Iterator[tuple[int, Array, Array]]:
         """As `route`, but the weights stay empty until a gap divides a row."""
