@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 from pandas.testing import assert_frame_equal
 
 from helpers import datasets, read_table
+from helpers.tables import numbers
 
 CLEAN = "city,price,count\nKöln,1234.5,12000\nParis,-2.25,7\nKöln,,3400\n"
 TABLE = pd.DataFrame(
@@ -315,3 +316,14 @@ def test_oversize_files_are_refused_quickly(tmp_path):
         with pytest.raises(ValueError, match=limit):
             read_table(tmp_path / name)
     assert time.process_time() - start < 1
+
+
+@given(st.lists(st.from_regex(r"-?[0-9]{1,4}([.,][0-9]{1,4})?(e-07)?", fullmatch=True), max_size=4))
+def test_a_column_of_plain_numbers_reads_as_its_cells_do_one_by_one(cells):
+    readings, fitting = numbers.Readings(cells), {}
+    evident = readings.evident_mark(np.ones(len(cells)))
+    for mark in ".,":
+        expected = [numbers.read_number(cell, mark) for cell in cells]
+        np.testing.assert_array_equal(readings.values(mark), expected)
+        fitting[mark] = np.isfinite(expected).sum()
+    assert evident == (None if fitting["."] == fitting[","] else max(fitting, key=fitting.get))

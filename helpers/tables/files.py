@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from functools import cache
 from pathlib import Path
 
 from helpers.tables.limits import MAX_BYTES, Row, too_large
@@ -77,11 +78,12 @@ def split(text: str, delimiter: str) -> list[Row]:
     if '" ' in text and delimiter != " ":  # the csv module allows no spaces after a closing quote
         text = re.sub(rf'(?<![^{re.escape(delimiter)}\n]) *+("(?:[^"]++|"")*+") *', r"\1", text)
     rows: list[Row] = []
+    strip = cache(str.strip)  # equal cells then share one string, which saves memory and time
     try:
         for row in csv.reader(
             io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=True
         ):
-            rows.append(tuple(map(str.strip, row)))
+            rows.append(tuple(map(strip, row)))
     except csv.Error as error:
         raise ValueError(
             f"Row {len(rows) + 1} cannot be split into cells ({error}). Close or remove its "

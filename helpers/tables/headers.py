@@ -109,8 +109,10 @@ def shape(cell: Any) -> str:
 
 
 def numbers_in(cells: Row | list[Any]) -> list[float]:
-    values = (np.fmin(read_number(cell, "."), read_number(cell, ",")) for cell in cells if cell)
-    return [float(value) for value in values if not np.isnan(value)]
+    """The smaller reading of each cell that is a number."""
+    point, comma = ([read_number(cell, mark) for cell in cells if cell] for mark in ".,")
+    values = np.fmin(point, comma)
+    return values[~np.isnan(values)].tolist()
 
 
 def is_number(cell: Any) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from math import isnan
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,10 @@ from helpers.checks import Array
 
 CURRENCY = "$€£¥₹"
 PLAIN = re.compile(r"-?\d{1,15}(\.\d+)?", re.ASCII)
-PLAIN_LINES = re.compile(r"(?:-?\d{1,15}+(?:\.\d++)?+(?:e-\d\d)?+\n)++", re.ASCII)
+PLAIN_LINES = {
+    mark: re.compile(rf"(?:-?\d{{1,15}}+(?:[{mark}]\d++)?+(?:e-\d\d)?+\n)++", re.ASCII)
+    for mark in ".,"
+}
 
 
 def _grammar(decimal: str, group: str) -> re.Pattern[str]:
@@ -48,21 +52,39 @@ def read_number(cell: Any, decimal: str) -> float:
     return value if abs(value) < np.inf else np.nan
 
 
-def readings(cells: list[Any], lines: str) -> dict[str, Array]:
-    """The cells' values under each decimal mark. `lines` holds the same cells, one to a line."""
-    if lines.count("\n") != len(cells) or not PLAIN_LINES.fullmatch(lines):
-        return {mark: np.array([read_number(cell, mark) for cell in cells]) for mark in ".,"}
-    point = np.array(cells, dtype=float)  # the usual case, at speed
-    # A plain number reads another way only if its point could group thousands.
-    comma = [
-        value
-        if isinstance(cell, float) or "." not in cell
-        else read_number(cell, ",")
-        if cell[-4:-3] == "."
-        else np.nan
-        for cell, value in zip(cells, point.tolist(), strict=True)
-    ]
-    return {".": point, ",": np.array(comma)}
+class Readings:
+    """Some cells' values under either decimal mark, each worked out only when it is asked for."""
+
+    def __init__(self, cells: list[Any]) -> None:
+        self.cells, self.lines = cells, "\n".join(map(str, cells)) + "\n"
+        self._values: dict[str, Array] = {}
+        one_to_a_line = self.lines.count("\n") == len(cells)
+        # The marks under which every cell is a number with no frills: the usual case, and quick.
+        self.plain = [m for m in ".," if one_to_a_line and PLAIN_LINES[m].fullmatch(self.lines)]
+
+    def values(self, mark: str) -> Array:
+        """NaN for a cell that is no number under this mark."""
+        if mark not in self._values:
+            if mark in self.plain:
+                self._values[mark] = np.array(self.lines.replace(mark, ".").split(), dtype=float)
+            else:
+                self._values[mark] = np.array([read_number(cell, mark) for cell in self.cells])
+        return self._values[mark]
+
+    def words(self) -> Array:
+        """Which cells are no number under either mark."""
+        if self.plain:
+            return np.zeros(len(self.cells), dtype=bool)
+        return np.isnan(self.values(".")) & np.isnan(self.values(","))
+
+    def evident_mark(self, counts: Array) -> str | None:
+        """The mark under which more are numbers, given how often each cell occurs."""
+        if len(self.plain) == 1:  # all are under this mark, so one that fails the other settles it
+            other = ".,".replace(self.plain[0], "")
+            fails = any(isnan(read_number(cell, other)) for cell in self.cells)
+            return self.plain[0] if fails else None
+        point, comma = (counts[~np.isnan(self.values(mark))].sum() for mark in ".,")
+        return "." if point > comma else "," if comma > point else None
 
 
 def are_codes(cells: list[Any]) -> bool:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 from unicodedata import normalize
 
@@ -38,10 +39,8 @@ class Column:
         self.gap_words = [word for word in distinct[~known] if word]
         self.codes = np.where(known, known.cumsum() - 1, -1)[codes]  # -1 is a gap
         self.counts = np.bincount(self.codes + 1)[1:]
-        self.written = "\n".join(map(str, self.cells)) + "\n"
-        self.readings = numbers.readings(self.cells, self.written)
-        self.fits = {mark: ~np.isnan(values) for mark, values in self.readings.items()}
-        self.words = ~(self.fits["."] | self.fits[","])
+        self.readings = numbers.Readings(self.cells)
+        self.words = self.readings.words()
 
     def mostly(self, marked: Array) -> bool:
         return bool(2 * self.counts[marked].sum() > self.counts.sum())
@@ -51,7 +50,7 @@ class Column:
 
     def is_mixed(self) -> bool:
         """Whether the words are no slips: tickets 3701 and PC 1759, or children 0, 1, 2 and 3+."""
-        if not self.words.any() or (self.readings["."] % 1 > 0).any():
+        if not self.words.any() or (self.readings.values(".") % 1 > 0).any():
             return False
         coded = self.words & [any(map(str.isdigit, str(cell))) for cell in self.cells]
         tickets = coded.sum() >= 5 and 10 * self.counts[coded].sum() > self.counts.sum()
@@ -59,10 +58,9 @@ class Column:
         steps = len(self.cells) <= 10 and usual[self.words].all()
         return bool(tickets or steps)
 
+    @cached_property
     def evident_mark(self) -> str | None:
-        """The decimal mark under which more of the cells are numbers."""
-        point, comma = (self.counts[self.fits[mark]].sum() for mark in ".,")
-        return "." if point > comma else "," if comma > point else None
+        return self.readings.evident_mark(self.counts)
 
     def first(self, marked: Array) -> tuple[str, Any, int]:
         """The first marked cell: the words that point to it, the cell, and its row."""
@@ -95,7 +93,7 @@ def read_columns(body: Body, spelling: Spelling, notes: list[str]) -> dict[str, 
     if words := sorted({word for column in columns for word in column.gap_words}):
         notes.append(f"Read as gaps: {', '.join(map(repr, words))}.")
     numeric = {c for c in columns if c.name not in spelling.text and c.is_numeric()}
-    marks = {mark for column in numeric if (mark := column.evident_mark())}
+    marks = {mark for column in numeric if (mark := column.evident_mark)}
     table = {}
     for column in columns:
         if column.name in spelling.text:
@@ -125,9 +123,9 @@ def note_numbers_among_labels(column: Column, notes: list[str]) -> None:
 
 def decimal_mark(column: Column, file_marks: set[str], spelling: Spelling) -> str:
     """The caller's word, or the column's own evidence, or else that of the other columns."""
-    if mark := spelling.decimal or column.evident_mark():
+    if mark := spelling.decimal or column.evident_mark:
         return mark
-    differ = np.abs(column.readings["."] - column.readings[","]) > 0
+    differ = np.abs(column.readings.values(".") - column.readings.values(",")) > 0
     if not differ.any():
         return "."
     if len(file_marks) == 1:
@@ -143,9 +141,9 @@ def decimal_mark(column: Column, file_marks: set[str], spelling: Spelling) -> st
 
 
 def as_numbers(column: Column, mark: str, notes: list[str]) -> "pd.Series[Any]":
-    values = column.readings[mark]
+    values = column.readings.values(mark)
     column.refuse_strays(np.isnan(values), f"numbers whose decimal mark is {mark!r}")
-    written = column.written
+    written = column.readings.lines
     if len(signs := [sign for sign in numbers.CURRENCY + "%" if sign in written]) > 1:
         raise ValueError(
             f"Column {column.name!r} mixes the units {' and '.join(signs)}. Convert them to one, or "
