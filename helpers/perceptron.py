@@ -161,7 +161,7 @@ class Perceptron(Classifier):
 
     def predict(self, X: Any) -> Array:
         positive = self.decision_function(X) > 0
-        return self.classes_[positive.astype(np.intp)]
+        return self.classes_.take(positive)
 
     def _sweep(self, X: Array) -> Sweep:
         seed, shuffle = check_integer("seed", self.seed, 0), check_flag("shuffle", self.shuffle)
@@ -254,7 +254,8 @@ def is_separable(X: Array, y: Array) -> bool:
 
 
 def _why_not(X: Array, y: Array, epochs: int, pocket: bool) -> str:
-    if is_separable(X, y):
+    some = slice(None, None, 1 + len(X) // 1000)  # rows that overlap are soon found in a sample
+    if is_separable(X[some], y[some]) and (some.step == 1 or is_separable(X, y)):
         cause = "the classes are separable, but by a margin that is thin beside the size of X"
         remedy = "Standardise the columns, or raise max_epochs"
     else:

@@ -136,3 +136,12 @@ def test_starts_and_limits():
         Perceptron().fit(X3, [0, 1, 2])
     with pytest.raises(ValueError, match="limited to 5,000"):
         DualPerceptron().fit(np.ones((5001, 1)), np.arange(5001) % 2)
+
+
+@pytest.mark.parametrize(("stray", "cause"), [(0, "are separable, but"), (1, "not linearly")])
+def test_one_stray_row_among_thousands_decides_the_warning(stray, cause):
+    x = 1000 + np.linspace(-1, 1, 3000)[:, None]
+    y = (x[:, 0] > 1000).astype(int)
+    y[1] = stray
+    with pytest.warns(ConvergenceWarning, match=cause):
+        Perceptron(max_epochs=1).fit(x, y)
