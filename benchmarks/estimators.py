@@ -1,6 +1,7 @@
 """fit + predict against scikit-learn, on one thread, after checking that the answers agree."""
 
 import warnings
+from concurrent.futures import ProcessPoolExecutor
 from statistics import geometric_mean
 
 import numpy as np
@@ -88,6 +89,19 @@ def fit_and_predict(ours, theirs, make, n, d, queries):
     jobs = (lambda m=m: m.fit(X[:n], y[:n]).predict(X[n:]) for m in (ours, theirs))
     mine, other = checked_race(*jobs, rounds=9 if n < 1000 else 3, least=least)
     return mine / other
+
+
+def classroom_alone(pair):
+    with threadpool_limits(limits=1):
+        return fit_and_predict(*PAIRS[pair], *SIZES["classroom"][0])
+
+
+def in_new_processes():
+    """The classroom ratios where no large array has yet been freed. Both sides then fetch their
+    working memory from the operating system on every call.
+    """
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
+        return list(pool.map(classroom_alone, range(len(PAIRS))))
 
 
 def others():
@@ -185,6 +199,10 @@ def main():
     small, large = np.array(table)[:, 0], np.array(table)[:, 1:].ravel()
     print(
         f"\nGeometric mean: classroom {geometric_mean(small):.2f}, large {geometric_mean(large):.2f}"
+    )
+    alone = in_new_processes()
+    print(
+        f"Classroom, each in a new process: {geometric_mean(alone):.2f}, from", np.round(alone, 2)
     )
     heading("Work", "ms", "Against, ms", "Ratio")
     for name, (ours, theirs) in [*sweeps(), *others()]:
