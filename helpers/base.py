@@ -134,11 +134,12 @@ def first_largest(scores: Array) -> Array:
     scores = np.asfortranarray(scores)
     best = scores.max(axis=1)
     bar = best - 1e-13 * np.abs(best)
-    behind, winners = np.ones(len(scores), dtype=bool), np.zeros(len(scores), dtype=np.int32)
+    behind = np.ones(len(scores), dtype=bool)
+    winners = np.zeros(len(scores), dtype=np.min_scalar_type(scores.shape[1]))
     for column in scores.T[:-1]:  # count the columns before the first that reaches the bar
         behind &= column < bar
         winners += behind
-    return winners
+    return winners.astype(np.intp)
 
 
 def blocks(n: int, size: int) -> Iterator[slice]:

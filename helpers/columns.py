@@ -87,7 +87,7 @@ class Coding:
 
     def _clean(self, column: Any, j: int) -> Array | list[Any]:
         """A column as floats with NaN in the gaps, or as a list if it is text."""
-        values = np.asarray(column)
+        values = np.ascontiguousarray(column)
         if values.dtype.kind in "OU":
             items = values.tolist()
             if column.dtype.name == "category" and column.dtype.categories.dtype.name == "interval":
@@ -98,8 +98,7 @@ class Coding:
                     self._refuse_mixture(items, j)
                 return items
             values = np.array([np.nan if is_missing(item) else item for item in items])
-        gaps = np.isnan(values) if values.dtype.kind == "f" else False
-        if not np.any(gaps):
+        if values.dtype.kind != "f" or not (gaps := np.isnan(values)).any():
             return as_vector(values, self.label(j)[:-1])
         return np.where(gaps, np.nan, as_vector(np.where(gaps, 0, values), self.label(j)[:-1]))
 

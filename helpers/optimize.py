@@ -98,7 +98,7 @@ def bfgs(objective: Objective, start: Any, steps: int) -> Iterator[Array]:
 
 def pseudo_inverse(H: Array) -> Array:
     """The inverse of a Hessian, in the directions where it is not flat. Units do not matter."""
-    diagonal = np.diag(H)
+    diagonal = H.diagonal()
     scale = np.where(diagonal > 0, diagonal, np.inf) ** -0.5
     curvatures, directions = np.linalg.eigh(scale[:, None] * H * scale)
     curved = curvatures > 1e-13 * curvatures.max(initial=0)

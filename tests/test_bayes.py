@@ -271,3 +271,14 @@ def test_bad_decisions_are_named():
         h.min_risk_decision([[0.5, 0.5]], np.ones((2, 3)))
     with pytest.raises(ValueError, match="add up to 1"):
         h.min_risk_decision([[0.1, 0.2]], np.eye(2))
+
+
+def test_qda_scores_many_rows_as_scikit_learn_does():
+    X, y = three_classes(0, 40_000)
+    theirs = discriminant_analysis.QuadraticDiscriminantAnalysis().fit(X, y)
+    np.testing.assert_allclose(QDA().fit(X, y).predict_proba(X), theirs.predict_proba(X), atol=1e-9)
+
+
+@pytest.mark.parametrize("actions", [255, 256, 257, 600])
+def test_any_of_hundreds_of_actions_can_be_chosen(actions):
+    assert h.min_risk_decision(np.eye(actions), 1 - np.eye(actions)).tolist() == [*range(actions)]

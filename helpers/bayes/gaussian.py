@@ -4,12 +4,13 @@ from typing import Any, Self
 
 import numpy as np
 
-from helpers.base import ScoringClassifier, encode_labels
+from helpers.base import ScoringClassifier, blocks, encode_labels
 from helpers.checks import Array, check_number
 from helpers.estimation import mean_and_covariance
 from helpers.features import principal_axes
 
 NO_SPREAD = 1e-13  # a variance this small, in standardised units, is rounding error
+ROWS_AT_ONCE = 2**14  # QDA makes several copies of the rows that it scores
 
 
 def gaussian_log_density(X: Array, mean: Array, covariance: Array) -> Array:
@@ -78,9 +79,13 @@ class QDA(GaussianClassifier):
         ]
 
     def _log_scores(self, X: Array) -> Array:
-        Z = (self._axes @ np.subtract(X, self._centre, order="F").T).T
-        densities = np.array([gaussian_log_density(Z, *gaussian) for gaussian in self._gaussians])
-        return densities.T + np.log(self.priors_)
+        scores = np.empty((len(X), len(self.priors_)), order="F")
+        for rows in blocks(len(X), ROWS_AT_ONCE):
+            Z = (self._axes @ np.subtract(X[rows], self._centre, order="F").T).T
+            for c, (mean, covariance) in enumerate(self._gaussians):
+                scores[rows, c] = gaussian_log_density(Z, mean, covariance)
+        scores += np.log(self.priors_)
+        return scores
 
 
 class LDA(GaussianClassifier):
@@ -102,4 +107,6 @@ class LDA(GaussianClassifier):
         return (self._b[1] - self._b[0] if len(self._b) == 2 else self._b) - shift
 
     def _log_scores(self, X: Array) -> Array:
-        return (self._W @ self._axes @ np.subtract(X, self._centre, order="F").T).T + self._b
+        scores = (self._W @ self._axes @ np.subtract(X, self._centre, order="F").T).T
+        scores += self._b
+        return scores

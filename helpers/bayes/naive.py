@@ -4,6 +4,8 @@ A *factor* models some of the columns. Its `log_likelihood` is ln p(those column
 shape (classes, rows).
 """
 
+from functools import reduce
+from operator import iadd
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -29,12 +31,13 @@ class CategoricalFactor:
             self.tables.append(categorical_mle(counts, pseudo_count=alpha))
 
     def log_likelihood(self, codes: Array) -> Array:
-        total = np.zeros((len(self.tables[0]), len(codes)))
-        for table, column in zip(self.tables, codes.T, strict=True):
-            # A gap or an unseen value (NaN) reads an extra column of 1s: it is no evidence.
-            logs = np.log(np.column_stack([table, np.ones(len(table))]))
-            total += logs.take(np.fmin(column, table.shape[1]).astype(np.intp), axis=1)
-        return total
+        return reduce(iadd, map(self._look_up, self.tables, codes.T))
+
+    @staticmethod
+    def _look_up(table: Array, column: Array) -> Array:
+        # A gap or an unseen value (NaN) reads an extra column of 1s: it is no evidence.
+        logs = np.log(np.column_stack([table, np.ones(len(table))]))
+        return logs.take(np.fmin(column, table.shape[1]).astype(np.intp), axis=1)
 
 
 class GaussianFactor:
@@ -51,12 +54,13 @@ class GaussianFactor:
         self.variances = np.where(flat, X.var(axis=0) / np.bincount(labels)[:, None], variances)
 
     def log_likelihood(self, X: Array) -> Array:
-        columns, by_class = X.T[self.varies], []
-        for mean, variance in zip(self.means, self.variances, strict=True):
-            mean, variance = mean[self.varies], variance[self.varies]
-            squares = (columns - mean[:, None]) ** 2
-            by_class.append(-((1 / variance) @ squares + np.log(2 * np.pi * variance).sum()) / 2)
-        return np.array(by_class)
+        columns = X.T if self.varies.all() else X.T[self.varies]
+        by_class = np.empty((len(self.means), len(X)))
+        for c in range(len(self.means)):
+            mean, variance = self.means[c, self.varies], self.variances[c, self.varies]
+            exponent = (-0.5 / variance) @ (columns - mean[:, None]) ** 2
+            by_class[c] = exponent - np.log(2 * np.pi * variance).sum() / 2
+        return by_class
 
 
 class PoissonFactor:
@@ -110,11 +114,11 @@ class NaiveBayes(ScoringClassifier):
         return self._log_scores(self._read_queries(X))
 
     def _log_scores(self, X: Array) -> Array:
-        total = np.log(self.priors_)[:, None]
+        parts = (f.log_likelihood(_part(X, self.kinds_, k)) for k, f in self.factors_.items())
         with np.errstate(divide="ignore"):  # ln 0 = -∞ is the right answer when alpha is 0
-            for kind, factor in self.factors_.items():
-                total = total + factor.log_likelihood(_part(X, self.kinds_, kind))
-        if (hopeless := np.isneginf(total).all(axis=0)).any():
+            total = reduce(iadd, parts)
+        total += np.log(self.priors_)[:, None]
+        if (hopeless := (total == -np.inf).all(axis=0)).any():
             raise ValueError(
                 f"X, row {hopeless.argmax()}, has probability 0 in every class. Set alpha above 0."
             )
@@ -192,7 +196,8 @@ def _check_numbers(table: Array, kinds: Array, coding: Coding) -> None:
                 f"{coding.label(np.flatnonzero(kinds == kind)[j])} row {row}, {fault}."
             )
 
-    numbers, counts = _part(table, kinds, "gaussian"), _part(table, kinds, "poisson")
-    for kind, part in [("gaussian", numbers), ("poisson", counts)]:
+    for kind in sorted({*kinds.tolist()} - {"categorical"}):
+        part = _part(table, kinds, kind)
         refuse(np.isnan(part), kind, "is missing (NaN). Drop that row or fill it in")
-    refuse((counts < 0) | (counts != np.floor(counts)), "poisson", "is not a count (0, 1, 2, ...)")
+        if kind == "poisson":
+            refuse((part < 0) | (part != np.floor(part)), kind, "is not a count (0, 1, 2, ...)")

@@ -64,8 +64,8 @@ class SoftmaxLoss:
 
     def value(self, w: Array) -> float:
         scores = self.scores(w)
-        own = np.sum(self.Y * scores, axis=1)
-        return np.sum(log_partition(scores) - own) + w @ self.penalty @ w / 2
+        own = (self.Y * scores).sum(axis=1)
+        return (log_partition(scores) - own).sum() + w @ self.penalty @ w / 2
 
     def gradient(self, w: Array) -> Array:
         errors = softmax(self.scores(w)) - self.Y

@@ -45,7 +45,8 @@ class LogisticRegression(ScoringClassifier):
         return self._read_queries(X) @ self.coef_.T + self.intercept_
 
     def _log_scores(self, X: Array) -> Array:
-        scores = (self.coef_ @ X.T).T + self.intercept_
+        scores = (self.coef_ @ X.T).T
+        scores += self.intercept_
         return scores if scores.ndim == 2 else np.array([np.zeros(len(X)), scores]).T
 
 

@@ -65,11 +65,12 @@ class Training:
         return np.sqrt(self.rows * abs(gradient @ self.metric @ gradient))
 
     def follow(self, iterates: Iterator[Array]) -> Iterator[Array]:
-        best, idle = np.full(2, np.inf), 0
+        lowest, flattest, idle = np.inf, np.inf, 0
         for w in iterates:
             yield w
-            value, slope = now = self.loss.value(w), self.slope(w)
-            best, idle = np.minimum(best, now), 0 if np.any(now < best) else idle + 1
+            value, slope = self.loss.value(w), self.slope(w)
+            idle = 0 if value < lowest or slope < flattest else idle + 1
+            lowest, flattest = min(lowest, value), min(flattest, slope)
             if slope <= 1e-9 * value + 1e-13 or (self.may_separate and value < 0.01) or idle == 20:
                 return
 

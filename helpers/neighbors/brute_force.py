@@ -51,7 +51,8 @@ def nearest_first(distances: Array, rows: Array) -> Neighbors:
 
 def _scan(table_for: Callable[[Array], Array], queries: Array, k: int, size: int) -> Neighbors:
     """`k_smallest` of each query's row of a table, which is made `size` rows at a time."""
-    values, columns = np.empty((len(queries), k)), np.empty((len(queries), k), dtype=np.intp)
+    values = np.empty((len(queries), k), order="F")  # long columns make for long inner loops
+    columns = np.empty_like(values, dtype=np.intp)
     for block in blocks(len(queries), size):
         values[block], columns[block] = k_smallest(table_for(queries[block]), k)
     return values, columns
@@ -87,14 +88,14 @@ def _nearest_by_differences(points: Array, queries: Array, k: int, p: float) -> 
 
 def _nearest_by_products(points: Array, queries: Array, k: int) -> Neighbors:
     """Rank by ‖x‖² - 2 q·x = ‖q - x‖² - ‖q‖², which is one matrix product but loses digits."""
-    origin = points[0]  # any point among the data removes an offset
-    x, q = points - origin, np.column_stack([queries - origin, np.ones(len(queries))])
+    queries, origin = np.asfortranarray(queries), points[0]  # any point removes an offset
+    x, q = points - origin, np.vstack([(queries - origin).T, np.ones(len(queries))]).T
     squares = np.einsum("ij,ij->i", x, x)
     weights = np.vstack([-2 * x.T, squares])
     size = max(TABLE_CELLS // len(points), 16)
     scores, rows = _scan(lambda block: block @ weights, q, k + 1, size)
 
-    rows, distances = rows[:, :k], np.empty((len(queries), k))
+    rows, distances = rows[:, :k], np.empty((len(queries), k), order="F")
     for block in blocks(len(queries), 2 * TABLE_CELLS // (k * points.shape[1])):
         distances[block] = lp_distance(points.take(rows[block], axis=0), queries[block, None])
 

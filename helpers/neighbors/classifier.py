@@ -72,7 +72,7 @@ class KNNClassifier(Classifier):
 
     def predict(self, X: Any) -> Array:
         winners = first_largest(self._votes(X))
-        return self.classes_[winners]
+        return self.classes_.take(winners)
 
     def predict_each_k(self, X: Any) -> dict[int, Array]:
         """The predictions for 1, 2, ..., k neighbours, from a single search."""

@@ -63,16 +63,16 @@ def _independent_columns(R: Array, sizes: Array) -> tuple[Array, Array]:
     Every column is judged against its own size, which sets its rounding error. A single cut-off
     on the raw columns would drop a narrow column that stands beside a wide one.
     """
-    from scipy.linalg import qr
+    from scipy.linalg.lapack import dgeqp3
 
     sizes = np.where(sizes > 0, sizes, 1.0)
-    triangle, order = qr(R / sizes, mode="r", pivoting=True, check_finite=False)
-    pivots = np.abs(np.diag(triangle))
+    factored, columns, *_ = dgeqp3(R / sizes)  # QR that takes the largest remaining column first
+    order, pivots = columns - 1, np.abs(factored.diagonal())
     noise = EPSILON * (1 + 4 * max(R.shape) * pivots[0])
-    rank = int(np.sum(pivots > noise))
+    rank = int(np.count_nonzero(pivots > noise))
     recipes = np.eye(rank, len(order))
     if 0 < rank < len(order):
-        mixes = np.linalg.solve(triangle[:rank, :rank], triangle[:rank, rank:])
+        mixes = np.linalg.solve(np.triu(factored[:rank, :rank]), factored[:rank, rank:])
         # An ingredient no larger than rounding error is not really in the recipe.
         recipes[:, rank:] = np.where(np.abs(mixes) * pivots[:rank, None] > noise, mixes, 0)
     return order, recipes * sizes[order] / sizes[order[:rank], None]

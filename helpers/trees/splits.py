@@ -1,6 +1,5 @@
 """A split of a node's rows, and the rules for choosing one."""
 
-from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -29,26 +28,29 @@ class Split:
     def ratio(self) -> float:
         return gain_ratio(self.gain, self.sizes)
 
-    def send(self, values: Array, weights: Array) -> Iterator[tuple[Array, Array]]:
+    def send(self, values: Array, weights: Array) -> list[tuple[Array, Array]]:
         """For each branch, which rows go down it and with what weights. A gap goes down all.
 
         `weights` may be empty, which stands for 1 for every row and saves carrying them.
         """
-        going: Iterable[Array]
+        places = self._branch_rows(values)
+        parts = [(own, weights[own] if len(weights) else weights) for own in places]
+        if sum(map(len, places)) < len(values):
+            gaps = np.ones(len(values), dtype=bool)
+            gaps[np.concatenate(places)] = False
+            for b in np.flatnonzero(self.sizes):
+                shares = gaps * (self.sizes[b] / self.sizes.sum())
+                shares[places[b]] = 1
+                (going,) = (shares > 0).nonzero()
+                parts[b] = going, shares[going] * weights[going] if len(weights) else shares[going]
+        return parts
+
+    def _branch_rows(self, values: Array) -> list[Array]:
+        """The rows whose value leads down each branch. A gap or an unseen value is in none."""
         if self.branch_of is None:
-            going, gaps = [values <= (t := self.threshold), values > t], np.isnan(values)
-        else:
-            branch = np.append(self.branch_of, -1)[np.fmin(values, len(self.branch_of)).astype(int)]
-            going, gaps = (branch == b for b in range(len(self.sizes))), branch < 0
-        any_gaps = np.count_nonzero(gaps)
-        for goes, size in zip(going, self.sizes, strict=True):
-            if any_gaps and size > 0:
-                (places,) = (goes | gaps).nonzero()
-                parts = np.where(gaps[places], size / self.sizes.sum(), 1)
-                yield places, parts * weights[places] if len(weights) else parts
-            else:
-                (places,) = goes.nonzero()
-                yield places, weights[places] if len(weights) else weights
+            return [(values <= (t := self.threshold)).nonzero()[0], (values > t).nonzero()[0]]
+        branch = np.append(self.branch_of, -1)[np.fmin(values, len(self.branch_of)).astype(int)]
+        return [(branch == b).nonzero()[0] for b in range(len(self.sizes))]
 
 
 def largest_gain(candidates: list[Split], tie: float) -> Split:

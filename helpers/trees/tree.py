@@ -62,7 +62,8 @@ class Tree:
                 values.append(node.value)
         (mixed,) = (which < 0).nonzero()
         which[mixed] = len(values) + np.arange(len(mixed))
-        answers = np.vstack([*values, np.zeros((len(mixed), len(self.nodes[0].value)))])
+        width = len(self.nodes[0].value)
+        answers = np.vstack([np.reshape(values, (-1, width)), np.zeros((len(mixed), width))])
         for rows, weights, value in divided:
             answers[which[rows]] += np.outer(weights, value)
         return answers, which
