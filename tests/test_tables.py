@@ -327,3 +327,11 @@ def test_a_column_of_plain_numbers_reads_as_its_cells_do_one_by_one(cells):
         np.testing.assert_array_equal(readings.values(mark), expected)
         fitting[mark] = np.isfinite(expected).sum()
     assert evident == (None if fitting["."] == fitting[","] else max(fitting, key=fitting.get))
+
+
+@pytest.mark.parametrize("other", ["1", "1,5"])
+@pytest.mark.parametrize("sign", "-+")
+def test_three_decimals_before_an_exponent_are_not_thousands(read, other, sign):
+    cells = [f"1.234e{sign}05", f"2.500e{sign}03"]
+    table = read(f"a;b\n{cells[0]};{other}\n{cells[1]};2\n")
+    assert table.a.tolist() == [float(cell) for cell in cells]

@@ -47,6 +47,8 @@ def read_number(cell: Any, decimal: str) -> float:
         return np.nan
     sign, late_sign, whole, fraction, exponent, unit = parts.groups("")
     digits = whole if whole.isdigit() else re.sub(r"\D", "", whole)
+    if exponent and digits != whole:
+        return np.nan  # nobody groups thousands before an exponent, so 1.234e-05 has one reading
     power = int(exponent or 0) - 2 * (unit == "%")
     value = float(f"{'-' * ('-' in sign + late_sign)}0{digits}.{fraction}e{power}")
     return value if abs(value) < np.inf else np.nan
