@@ -55,7 +55,8 @@ class KNNClassifier(Classifier):
         check_p(self.p)
         # A tree pays only when it has many more than 2^d leaves.
         worth_a_tree = self.metric is None and len(rows) >= 1500 * 2 ** rows.shape[1]
-        self._tree = KDTree(rows) if worth_a_tree else None
+        leaf_size = 256 * 2 ** min(rows.shape[1], 4)  # in more dimensions, a ball meets more leaves
+        self._tree = KDTree(rows, leaf_size) if worth_a_tree else None
         self.classes_, self._rows, self._labels = classes, rows, labels
         self._remember_columns(X, rows)
         return self

@@ -87,7 +87,8 @@ class Search:
         if len(who) == 0:
             return
         count = min(self.k, len(node.rows))
-        distances, found = nearest(self.points[node.rows], self.queries[who], count, self.p)
+        points = self.points.T.take(node.rows, axis=1).T  # column by column, for long inner loops
+        distances, found = nearest(points, self.queries.take(who, axis=0), count, self.p)
         if (better := distances[:, 0] <= self.distances[who, -1]).any():
             self.keep_best(who[better], distances[better], node.rows[found[better]])
         yield "measure", node, who
@@ -113,7 +114,7 @@ class KDTree:
     """An index of `points`. With `leaf_size=1` it is the textbook's tree, one point to a node."""
 
     def __init__(self, points: Any, leaf_size: int = 1024) -> None:
-        self.points = as_matrix(points, "points").copy()
+        self.points = as_matrix(points, "points").copy(order="F")
         self.leaf_size = check_integer("leaf_size", leaf_size, 1)
         self.root = build(self.points, np.arange(len(self.points)), self.leaf_size)
 
