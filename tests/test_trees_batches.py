@@ -85,3 +85,17 @@ def test_the_size_of_a_batch_changes_nothing(kind, classes, seed, rows, cuts, mo
     apart = kind().fit(X, y)
     assert apart.rules() == together.rules()
     np.testing.assert_array_equal(apart.predict(X), together.predict(X))
+    assert [link.leaves for link in apart.cost_complexity_path()] == [
+        link.leaves for link in together.cost_complexity_path()
+    ]
+
+
+@pytest.mark.parametrize("kind", [ID3, CARTClassifier])
+def test_a_split_keeps_no_other_candidate_in_memory(kind):
+    nodes = kind().fit(*mixed(0, 3, gaps=0)).tree_.nodes
+    splits = [node.split for node in nodes if node.split]
+    assert {split.branch_of is None for split in splits} == {True, False}
+    for split in splits:
+        assert all(
+            a is None or a.base is None for a in (split.branches, split.sizes, split.branch_of)
+        )

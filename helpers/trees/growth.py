@@ -83,6 +83,19 @@ class Bud(NamedTuple):
         return [Bud(number, self.number, part, held) for number, (part, held) in parts]
 
 
+def take_batch(waiting: list[Bud], table_length: int) -> list[Bud]:
+    """Pop as many buds as fit in a batch, and at least one. Each needs room for its rows, or for
+    its table of classes, categories or candidates if that is longer.
+    """
+    taken, room = list[Bud](), ROWS_AT_ONCE
+    while waiting:
+        room -= max(len(waiting[-1].sample.rows), table_length)
+        if taken and room < 0:
+            break
+        taken.append(waiting.pop())
+    return taken
+
+
 @dataclass
 class Grower:
     method: Method
@@ -92,45 +105,41 @@ class Grower:
     n_rows: int
 
     def grow(self, tree: Tree, train: Sample, validation: Sample | None = None) -> Iterator[Step]:
-        """Fill an empty tree. Each node is decided by its own rows alone, so any order will do."""
+        """Fill an empty tree. No node's split depends on another branch, so any order will do."""
+        longest_table = max(len(self.n_values), *(n or 0 for n in self.n_values))
         new, waiting = [Bud(0, None, train, validation)], list[Bud]()
         while new or waiting:
-            tree.nodes += self.leaves(tree, new)
+            tree.nodes += self.make_nodes(tree, new)
             waiting += reversed(new)
-            buds, new = self.take_some(waiting), []
-            for bud, (outcome, split) in zip(buds, self.decisions(tree, buds), strict=True):
+            buds, new = take_batch(waiting, longest_table), []
+            for bud, (outcome, split) in zip(buds, self.examine(tree, buds), strict=True):
                 losses = None
                 if split and outcome == "split":
-                    children = bud.divide(split, len(tree.nodes) + len(new))
+                    first = len(tree.nodes) + len(new)  # `new` joins the tree on the next pass
+                    children = bud.divide(split, first)
                     losses = self.losses(tree, bud, children)
-                    if losses and losses[1] >= losses[0] * (1 - 1e-12):
+                    if losses and losses[1] >= losses[0] * (1 - TIE):
                         outcome = "validation"
                     else:
                         node = tree.nodes[bud.number]
-                        node.split = split
-                        node.children = range(children[0].number, children[-1].number + 1)
+                        node.split, node.children = split, range(first, first + len(children))
+                        split.detach()
                         new += children
                 yield Step(bud.number, bud.sample.rows, outcome, split, losses)
 
-    def take_some(self, waiting: list[Bud]) -> list[Bud]:
-        """The next nodes to examine: a whole level of a small tree, or one large node."""
-        most_values = max(n or 0 for n in self.n_values)  # each node has a table this long
-        taken, room = list[Bud](), ROWS_AT_ONCE
-        while waiting:
-            room -= max(len(waiting[-1].sample.rows), most_values)
-            if taken and room < 0:
-                break
-            taken.append(waiting.pop())
-        return taken
-
-    def decisions(self, tree: Tree, buds: list[Bud]) -> list[tuple[str, Split | None]]:
-        """Whether to split each of these nodes, and how."""
-        reasons = [self.reason_to_stop(tree.nodes[bud.number]) for bud in buds]
-        hopeful = [bud for bud, reason in zip(buds, reasons, strict=True) if not reason]
-        nodes = [tree.nodes[bud.number] for bud in hopeful]
-        found = self.candidates(nodes, [bud.sample for bud in hopeful])
-        decided = map(self.decide, nodes, found)
-        return [(reason, None) if reason else next(decided) for reason in reasons]
+    def examine(self, tree: Tree, buds: list[Bud]) -> list[tuple[str, Split | None]]:
+        """The outcome at each bud, and its best split if it came to a search."""
+        nodes = [tree.nodes[bud.number] for bud in buds]
+        fates: list[tuple[str, Split | None]] = [
+            (self.reason_to_stop(n) or "", None) for n in nodes
+        ]
+        if going_on := [i for i, (reason, _) in enumerate(fates) if not reason]:
+            found = self.candidates(
+                [nodes[i] for i in going_on], [buds[i].sample for i in going_on]
+            )
+            for i, candidates in zip(going_on, found, strict=True):
+                fates[i] = self.decide(nodes[i], candidates)
+        return fates
 
     def reason_to_stop(self, node: Node) -> str | None:
         """Why this node stays a leaf whatever its splits may be, if it does."""
@@ -156,14 +165,23 @@ class Grower:
         if not bud.held_out:
             return None
         parts = [child.held_out for child in children if child.held_out]
-        with_them = sum(map(Sample.loss, parts, self.leaves(tree, children)))
+        with_them = sum(map(Sample.loss, parts, self.make_nodes(tree, children)))
         return bud.held_out.loss(tree.nodes[bud.number]), with_them
 
-    def leaves(self, tree: Tree, buds: list[Bud]) -> list[Node]:
-        """A leaf for each bud. With no rows, it takes its parent's answer."""
-        if not buds:
-            return []
-        batch, leaves = Batch([bud.sample for bud in buds]), []
+    def make_nodes(self, tree: Tree, buds: list[Bud]) -> list[Node]:
+        """A node for each bud, not yet split. With no rows, it takes its parent's answer."""
+        nodes, waiting = [], buds[::-1]
+        while some := take_batch(waiting, self.n_classes):
+            summaries = self.summarise(Batch([bud.sample for bud in some]))
+            for bud, (value, weight, impurity) in zip(some, summaries, strict=True):
+                parent = None if bud.parent is None else tree.nodes[bud.parent]
+                value = parent.value if parent and weight == 0 else value
+                depth = parent.depth + 1 if parent else 0
+                nodes.append(Node(value, weight, impurity, depth, bud.parent))
+        return nodes
+
+    def summarise(self, batch: Batch) -> Iterator[tuple[Array, float, float]]:
+        """Each node's value, weight and impurity."""
         if self.method.criterion is VARIANCE:
             weights, means, impurities = batch.means_and_variances()
             values = means[:, None]
@@ -171,16 +189,7 @@ class Grower:
             counts = batch.totals(batch.y, self.n_classes, batch.weights)
             weights, values = counts.sum(axis=1), shares(counts)
             impurities = self.method.criterion.impurity(counts)
-        for bud, value, weight, impurity in zip(
-            buds, values, weights.tolist(), impurities.tolist(), strict=True
-        ):
-            if bud.parent is None:
-                leaves.append(Node(value, weight, impurity, 0, None))
-            else:
-                parent = tree.nodes[bud.parent]
-                value = value if weight else parent.value
-                leaves.append(Node(value, weight, impurity, parent.depth + 1, bud.parent))
-        return leaves
+        return zip(values, weights.tolist(), impurities.tolist(), strict=True)
 
     def prepare(self, nodes: list[Node], batch: Batch) -> tuple[Array, Scorer]:
         """The rows' stats (see `search`), and a scorer for these nodes."""
@@ -197,8 +206,6 @@ class Grower:
 
     def candidates(self, nodes: list[Node], samples: list[Sample]) -> list[list[Split]]:
         """For each node, the best split on each column that has one, in column order."""
-        if not nodes:
-            return []
         batch = Batch(samples)
         (stats, scorer), found = self.prepare(nodes, batch), list[tuple[int, Split]]()
         values = batch.X.T.take(batch.rows, axis=1)
@@ -213,6 +220,6 @@ class Grower:
                     j, search.totals_by_value(batch, values[j], n_values, stats), scorer
                 )
         candidates: list[list[Split]] = [[] for _ in nodes]
-        for place, split in sorted(found, key=lambda pair: pair[1].column):
-            candidates[place].append(split)
+        for owner, split in sorted(found, key=lambda pair: pair[1].column):
+            candidates[owner].append(split)
         return candidates

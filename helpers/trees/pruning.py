@@ -51,6 +51,7 @@ class Link(NamedTuple):
 def weakest_links(tree: Tree) -> Iterator[Link]:
     """Collapse, one by one, the node that saves the least impurity for each extra leaf."""
     nodes, order = tree.nodes, list(tree.walk())
+    turn = {number: i for i, number in enumerate(order)}  # of equal prices, the first goes first
     as_leaf = [node.weight * node.impurity / nodes[0].weight for node in nodes]
     as_subtree, leaves, price = list(as_leaf), [1] * len(nodes), np.full(len(nodes), np.inf)
 
@@ -58,15 +59,15 @@ def weakest_links(tree: Tree) -> Iterator[Link]:
         if children := nodes[number].children:
             as_subtree[number] = sum(as_subtree[child] for child in children)
             leaves[number] = sum(leaves[child] for child in children)
-            price[number] = (as_leaf[number] - as_subtree[number]) / (leaves[number] - 1)
+            price[turn[number]] = (as_leaf[number] - as_subtree[number]) / (leaves[number] - 1)
 
     for number in reversed(order):
         update(number)
     yield (link := Link(0.0, None, leaves[0], as_subtree[0]))
     while leaves[0] > 1:
-        weakest = int(price.argmin())
-        alpha = max(link.alpha, float(price[weakest]))
-        price[list(tree.walk(weakest))] = np.inf
+        weakest = order[price.argmin()]
+        alpha = max(link.alpha, float(price[turn[weakest]]))
+        price[[turn[number] for number in tree.walk(weakest)]] = np.inf
         as_subtree[weakest], leaves[weakest] = as_leaf[weakest], 1
         above = nodes[weakest].parent
         while above is not None:

@@ -35,7 +35,10 @@ class Sample(NamedTuple):
 
 
 class Batch:
-    """The samples of several nodes, one after another, so that one numpy call serves them all."""
+    """The samples of several nodes, one after another, so that one numpy call serves them all.
+
+    The i-th node has the rows from starts[i] up to ends[i], and is their owner: there, owners = i.
+    """
 
     def __init__(self, samples: list[Sample]) -> None:
         self.X = samples[0].X
@@ -50,10 +53,10 @@ class Batch:
         """A value for each node, repeated for each of its rows."""
         return values.repeat(self.lengths)
 
-    def totals(self, places: Array, n_places: int, amounts: Array) -> Array:
-        """table[node, place] = the sum of the amounts of that node's rows that have that place."""
-        cells = self.owners * n_places + places
-        return np.bincount(cells, amounts, len(self.lengths) * n_places).reshape(-1, n_places)
+    def totals(self, bins: Array, n_bins: int, amounts: Array) -> Array:
+        """table[node, bin] = the sum of the amounts of that node's rows in that bin."""
+        cells = self.owners * n_bins + bins
+        return np.bincount(cells, amounts, len(self.lengths) * n_bins).reshape(-1, n_bins)
 
     def means_and_variances(self) -> tuple[Array, Array, Array]:
         """Each node's weight, and the mean and variance of its y. No node may be empty."""

@@ -19,13 +19,20 @@ from helpers.trees.splits import Split
 
 TRY_ALL_SUBSETS = 10  # with three or more classes, up to this many values
 CUTS_AT_ONCE = 2**13  # scored together, so that the working arrays stay in the cache
+TOTALS_AT_ONCE = 2**17  # nodes × subsets × classes, likewise
 
-Found = Iterator[tuple[int, Split]]  # a node's place in the batch, and a split of it
+Found = Iterator[
+    tuple[int, Split]
+]  # a split, after its owner: which of the batch's nodes it is for
 
 
 @dataclass
 class Scorer:
-    """Scores candidate splits. They come node after node, and `owners` gives each one's node."""
+    """Scores the candidate splits of several nodes, which come node after node.
+
+    It takes branches[branch, ..., candidate, stat] and known[..., node, stat], where ... may be the
+    columns. `owners` gives each candidate's node, or holds just one if they all share it.
+    """
 
     criterion: Criterion
     min_leaf: float
@@ -44,11 +51,11 @@ class Scorer:
         """Where along the last axis each node has its first best gain."""
         starts, end = owners.searchsorted(np.arange(len(self.ties))), len(owners)
         bar = np.maximum.reduceat(gains, starts, axis=-1) - self.ties
-        places = np.where(gains >= bar.take(owners, axis=-1), np.arange(end), end)
-        return np.minimum.reduceat(places, starts, axis=-1)
+        best = np.where(gains >= bar.take(owners, axis=-1), np.arange(end), end)
+        return np.minimum.reduceat(best, starts, axis=-1)
 
-    def only(self, nodes: Array) -> "Scorer":
-        return replace(self, weights=self.weights[nodes], ties=self.ties[nodes])
+    def only(self, owners: Array) -> "Scorer":
+        return replace(self, weights=self.weights[owners], ties=self.ties[owners])
 
 
 class Cuts(NamedTuple):
@@ -78,7 +85,7 @@ class Cuts(NamedTuple):
         gains, known = np.empty(self.values.shape), self.known.transpose(1, 2, 0)
         for block in blocks(len(self.owners), CUTS_AT_ONCE // len(gains)):
             left, owners = self.left[..., block], self.owners[block]
-            owners = owners[:1] if owners[0] == owners[-1] else owners  # one node's will broadcast
+            owners = owners[:1] if owners[0] == owners[-1] else owners  # saves copies
             sides = np.array([left, self.known.take(owners, axis=2) - left])
             gains[:, block] = scorer.gains(sides.transpose(0, 2, 3, 1), known, owners)
         gains[:, :-1][self.values[:, :-1] == self.values[:, 1:]] = -np.inf
@@ -92,25 +99,21 @@ def threshold_splits(
     scan = Cuts.scan(values, stats, batch)
     gains, ordered = scan.gains(scorer), scan.values
     choices = np.add.reduceat(gains >= 0, batch.starts, axis=1)
-    js, nodes = choices.nonzero()
-    cuts = scorer.first_best(gains, batch.owners)[js, nodes]
-    left = scan.left[:, js, cuts]
-    branches = np.array([left, scan.known[:, js, nodes] - left]).transpose(2, 0, 1)
-    splits = map(
-        Split,
-        [columns[j] for j in js.tolist()],
-        gains[js, cuts].tolist(),
-        branches,
-        scorer.criterion.size(branches),
-        map(log2, choices[js, nodes].tolist()),
-        zip(ordered[js, cuts].tolist(), ordered[js, cuts + 1].tolist(), strict=True),
-    )
-    return zip(nodes.tolist(), splits, strict=True)
+    j, owner = choices.nonzero()  # every column and node that has a cut
+    cut = scorer.first_best(gains, batch.owners)[j, owner]
+    left = scan.left[:, j, cut]
+    branches = np.array([left, scan.known[:, j, owner] - left]).transpose(2, 0, 1)
+    sizes = scorer.criterion.size(branches)
+    figures = owner, j, gains[j, cut], choices[j, owner], ordered[j, cut], ordered[j, cut + 1]
+    for i, (node, c, gain, count, low, high) in enumerate(
+        zip(*(f.tolist() for f in figures), strict=True)
+    ):
+        yield node, Split(columns[c], gain, branches[i], sizes[i], log2(count), between=(low, high))
 
 
 def totals_by_value(batch: Batch, codes: Array, n_values: int, stats: Array) -> Array:
     """tables[node, value] = the sum of the stats of the node's rows with that value."""
-    codes = np.fmin(codes, n_values).astype(np.intp)  # gaps go to a last place, which is dropped
+    codes = np.fmin(codes, n_values).astype(np.intp)  # gaps go to a last bin, which is dropped
     tables = np.array([batch.totals(codes, n_values + 1, stat)[:, :-1] for stat in stats])
     return tables.transpose(1, 2, 0)
 
@@ -135,20 +138,27 @@ def value_orders(table: Array, sizes: Array, regression: bool) -> Array:
 def subset_splits(column: int, tables: Array, scorer: Scorer) -> Found:
     """Two branches, each with some of the values."""
     present = scorer.criterion.size(tables) > 0
-    counts = present.sum(axis=1)
-    for m in set(counts.tolist()) - {0, 1}:  # nodes with equally many values fit in one array
-        (nodes,) = (counts == m).nonzero()
-        each, values = np.arange(len(nodes))[:, None], present[nodes].nonzero()[1].reshape(-1, m)
-        seen = tables[nodes[:, None], values]
-        gains, chosen = best_subsets(seen, scorer.only(nodes))
+    for m, owners in alike(present.sum(axis=1), width=tables.shape[2]):
+        values = present[owners].nonzero()[1].reshape(-1, m)
+        seen = tables[owners[:, None], values]
+        gains, chosen = best_subsets(seen, scorer.only(owners))
         goes_right = chosen != chosen[:, :1]  # the first value goes left
-        branch_of = np.full((len(nodes), tables.shape[1]), -1)
-        branch_of[each, values] = goes_right
+        branch_of = np.full((len(owners), tables.shape[1]), -1)
+        np.put_along_axis(branch_of, values, goes_right, axis=1)
         branches = np.stack([~goes_right, goes_right], axis=1) @ seen
         sizes = scorer.criterion.size(branches)
-        for i, (node, gain) in enumerate(zip(nodes.tolist(), gains.tolist(), strict=True)):
+        for i, (node, gain) in enumerate(zip(owners.tolist(), gains.tolist(), strict=True)):
             if gain >= 0:
                 yield node, Split(column, gain, branches[i], sizes[i], m - 1, None, branch_of[i])
+
+
+def alike(n_values: Array, width: int) -> Iterator[tuple[int, Array]]:
+    """Groups of nodes that have equally many values, two or more, and so fit in one array."""
+    for m in set(n_values.tolist()) - {0, 1}:
+        (owners,) = (n_values == m).nonzero()
+        most_subsets = max(m * width, 2 ** (TRY_ALL_SUBSETS - 1))
+        for block in blocks(len(owners), TOTALS_AT_ONCE // (most_subsets * width)):
+            yield m, owners[block]
 
 
 def best_subsets(seen: Array, scorer: Scorer) -> tuple[Array, Array]:
@@ -156,16 +166,18 @@ def best_subsets(seen: Array, scorer: Scorer) -> tuple[Array, Array]:
     (n, m, width), each = seen.shape, np.arange(len(seen))
     regression, known = scorer.criterion is VARIANCE, seen.sum(axis=1, keepdims=True)
     if exhaustive := not regression and width > 2 and m <= TRY_ALL_SUBSETS:
-        subsets = np.arange(1, 2 ** (m - 1))[:, None] >> np.arange(m)[::-1] & 1  # binary digits
+        subsets = (np.arange(1, 2 ** (m - 1))[:, None] >> np.arange(m)[::-1]) & 1  # binary digits
         lefts = subsets @ seen
     else:
         orders = value_orders(seen, scorer.criterion.size(seen), regression)
         lefts = seen[each[:, None, None], orders].cumsum(axis=2).reshape(n, -1, width)
     rights = known - lefts if regression else np.maximum(known - lefts, 0)  # against rounding
-    owners = each.repeat(tries := lefts.shape[1])
+    owners = each.repeat(lefts.shape[1])
     gains = scorer.gains(np.array([lefts, rights]).reshape(2, -1, width), known[:, 0], owners)
     best = scorer.first_best(gains, owners)
-    own = best % tries  # counted from the node's first candidate
+    own = best % lefts.shape[1]  # counted from the node's first candidate
     if exhaustive:
         return gains[best], subsets[own]
-    return gains[best], orders[each, own // m].argsort(axis=1) <= own[:, None] % m
+    order, last = np.divmod(own, m)
+    ranks = orders[each, order].argsort(axis=1)  # where each value comes in the winning order
+    return gains[best], ranks <= last[:, None]

@@ -8,7 +8,7 @@ from helpers.checks import Array
 from helpers.trees.criteria import gain_ratio
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Split:
     column: int
     gain: float  # already multiplied by the known fraction ρ
@@ -28,6 +28,11 @@ class Split:
     def ratio(self) -> float:
         return gain_ratio(self.gain, self.sizes)
 
+    def detach(self) -> None:
+        """Copy out of the arrays of the whole batch, which would otherwise live as long as the tree."""
+        self.branches, self.sizes = self.branches.copy(), self.sizes.copy()
+        self.branch_of = None if self.branch_of is None else self.branch_of.copy()
+
     def send(self, values: Array, weights: Array) -> list[tuple[Array, Array]]:
         """For each branch, which rows go down it and with what weights. A gap goes down all.
 
@@ -39,10 +44,10 @@ class Split:
             gaps = np.ones(len(values), dtype=bool)
             gaps[np.concatenate(places)] = False
             for b in np.flatnonzero(self.sizes):
-                shares = gaps * (self.sizes[b] / self.sizes.sum())
-                shares[places[b]] = 1
-                (going,) = (shares > 0).nonzero()
-                parts[b] = going, shares[going] * weights[going] if len(weights) else shares[going]
+                share = gaps * (self.sizes[b] / self.sizes.sum())
+                share[places[b]] = 1
+                (going,) = (share > 0).nonzero()
+                parts[b] = going, share[going] * weights[going] if len(weights) else share[going]
         return parts
 
     def _branch_rows(self, values: Array) -> list[Array]:
