@@ -32,6 +32,12 @@ def inverse_distance(distances: Array) -> Array:
     return np.divide(closest, distances, out=np.ones_like(distances), where=distances > 0)
 
 
+def _tree_if_quicker(rows: Array) -> KDTree | None:
+    """A query may visit 2^d leaves, so more dimensions call for larger leaves and more rows."""
+    n, d = rows.shape
+    return KDTree(rows, leaf_size=256 * 2 ** min(d, 4)) if n >= 1500 * 2**d else None
+
+
 class KNNClassifier(Classifier):
     """k nearest neighbours under the Lp distance, or under any function `metric(a, b)`.
 
@@ -53,10 +59,7 @@ class KNNClassifier(Classifier):
         check_choice("weights", self.weights, ["uniform", "distance"])
         check_k(self.k, len(rows))
         check_p(self.p)
-        # A tree pays only when it has many more than 2^d leaves.
-        worth_a_tree = self.metric is None and len(rows) >= 1500 * 2 ** rows.shape[1]
-        leaf_size = 256 * 2 ** min(rows.shape[1], 4)  # in more dimensions, a ball meets more leaves
-        self._tree = KDTree(rows, leaf_size) if worth_a_tree else None
+        self._tree = _tree_if_quicker(rows) if self.metric is None else None
         self.classes_, self._rows, self._labels = classes, rows, labels
         self._remember_columns(X, rows)
         return self
