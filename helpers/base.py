@@ -132,8 +132,8 @@ def softmax(scores: Array) -> Array:
 def first_largest(scores: Array) -> Array:
     """The column of each row's largest score. Of scores that differ only by rounding, the first."""
     scores = np.asfortranarray(scores)
-    best = scores.max(axis=1)
-    bar = best - 1e-13 * np.abs(best)
+    bar = scores.max(axis=1)
+    bar -= 1e-13 * np.abs(bar)
     behind = np.ones(len(scores), dtype=bool)
     winners = np.zeros(len(scores), dtype=np.min_scalar_type(scores.shape[1]))
     for column in scores.T[:-1]:  # count the columns before the first that reaches the bar

@@ -16,7 +16,7 @@ from helpers.trees.splits import Split
 from helpers.trees.tree import Node, Tree
 
 TIE = 1e-12  # gains closer than this share of the node's impurity are equal
-ROWS_AT_ONCE = 2**12  # small nodes are examined together, up to this many rows
+ROWS_AT_ONCE = 2**13  # small nodes are examined together, up to this many rows
 VALUES_AT_ONCE = 2**15  # columns × rows scanned together, so that they stay in the cache
 
 
