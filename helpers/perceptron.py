@@ -254,8 +254,9 @@ def is_separable(X: Array, y: Array) -> bool:
 
 
 def _why_not(X: Array, y: Array, epochs: int, pocket: bool) -> str:
-    some = slice(None, None, 1 + len(X) // 1000)  # rows that overlap are soon found in a sample
-    if is_separable(X[some], y[some]) and (some.step == 1 or is_separable(X, y)):
+    step = 1 + len(X) // 1000  # among many rows, an overlap is sooner found in a sample
+    sample_overlaps = step > 1 and not is_separable(X[::step], y[::step])
+    if not sample_overlaps and is_separable(X, y):
         cause = "the classes are separable, but by a margin that is thin beside the size of X"
         remedy = "Standardise the columns, or raise max_epochs"
     else:

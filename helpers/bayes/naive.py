@@ -114,9 +114,9 @@ class NaiveBayes(ScoringClassifier):
         return self._log_scores(self._read_queries(X))
 
     def _log_scores(self, X: Array) -> Array:
-        parts = (f.log_likelihood(_part(X, self.kinds_, k)) for k, f in self.factors_.items())
         with np.errstate(divide="ignore"):  # ln 0 = -∞ is the right answer when alpha is 0
-            total = reduce(iadd, parts)
+            parts = [f.log_likelihood(_part(X, self.kinds_, k)) for k, f in self.factors_.items()]
+        total = reduce(iadd, parts)
         total += np.log(self.priors_)[:, None]
         if (hopeless := (total == -np.inf).all(axis=0)).any():
             raise ValueError(

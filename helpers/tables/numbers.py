@@ -66,6 +66,7 @@ class Readings:
 
     def values(self, mark: str) -> Array:
         """NaN for a cell that is no number under this mark."""
+        mark = self.plain[0] if mark in self.plain else mark  # plain under both: no mark occurs
         if mark not in self._values:
             if mark in self.plain:
                 self._values[mark] = np.array(self.lines.replace(mark, ".").split(), dtype=float)

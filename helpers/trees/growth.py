@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from helpers.base import blocks
 from helpers.checks import Array
 from helpers.trees import search
 from helpers.trees.criteria import VARIANCE, Criterion, chi_squared, shares
@@ -210,8 +211,8 @@ class Grower:
         (stats, scorer), found = self.prepare(nodes, batch), list[tuple[int, Split]]()
         values = batch.X.T.take(batch.rows, axis=1)
         numeric = [j for j, n_values in enumerate(self.n_values) if n_values is None]
-        group = max(1, VALUES_AT_ONCE // len(batch.rows))
-        for columns in (numeric[i : i + group] for i in range(0, len(numeric), group)):
+        for block in blocks(len(numeric), VALUES_AT_ONCE // len(batch.rows)):
+            columns = numeric[block]
             found += search.threshold_splits(columns, values[columns], stats, batch, scorer)
         by_category = search.multiway_splits if self.method.multiway else search.subset_splits
         for j, n_values in enumerate(self.n_values):

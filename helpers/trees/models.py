@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from copy import copy
-from dataclasses import fields, replace
+from dataclasses import replace
 from math import log2
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
@@ -160,7 +160,7 @@ class DecisionTree(Estimator):
         return self.tree_
 
     def _limits(self) -> Limits:
-        params = {f.name: getattr(self, f.name) for f in fields(Limits) if hasattr(self, f.name)}
+        params = self.get_params()
         for name, value in params.items():
             if name != "max_depth":
                 most = 1 if name in ("purity", "significance") else np.inf

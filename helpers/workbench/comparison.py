@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
+from helpers.base import blocks
 from helpers.checks import Array, check_positive
 from helpers.evaluation import k_folds
 from helpers.metrics import error_rate, rms_error
@@ -116,8 +117,8 @@ def try_method(
 
 def fit_and_predict(method: Method, problem: Problem, train: Array, held_out: Array) -> Array:
     fitted = Prepared(method.model, method.form).fit(problem.X.iloc[train], problem.y[train])
-    blocks = np.split(held_out, range(BLOCK, len(held_out), BLOCK))
-    return np.concatenate([fitted.predict(problem.X.iloc[block]) for block in blocks])
+    parts = (problem.X.iloc[held_out[block]] for block in blocks(len(held_out), BLOCK))
+    return np.concatenate([fitted.predict(part) for part in parts])
 
 
 def sample(rows: Array, most: int, seed: int = 0) -> Array:
