@@ -1,16 +1,12 @@
 """The web edition, built afresh, served on localhost and read in Chromium."""
 
-import re
-import threading
-from contextlib import contextmanager
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import unquote, urldefrag
 
 import nbformat
 import pytest
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
+from tests.browser.web import reading, serving
 from tools.course import NOTEBOOKS, ROOT, explorer_cells, read
 from tools.execute import refresh
 from tools.site.build import build
@@ -18,7 +14,6 @@ from tools.site.repository import binder_address
 
 sync_api = pytest.importorskip("playwright.sync_api")
 pytest.importorskip("myst_nb")
-from tests.browser import lab  # noqa: E402
 
 pytestmark = pytest.mark.browser
 expect = sync_api.expect
@@ -35,61 +30,6 @@ LOAD_EVERYTHING = """() => Promise.all([
   ...[...document.images].map(image => { image.loading = 'eager'; return image.decode(); }),
   document.fonts.ready,
 ]).then(() => {})"""
-
-
-class QuietHandler(SimpleHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
-
-@contextmanager
-def serving(site):
-    """Yields the address. The site is in a subfolder, as it is on GitHub Pages."""
-    handler = partial(QuietHandler, directory=site.parent)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        try:
-            yield f"http://127.0.0.1:{server.server_port}/{site.name}/"
-        finally:
-            server.shutdown()
-
-
-@contextmanager
-def reading(chromium, address):
-    """A tab that blocks other hosts, and must meet no failed request or script error."""
-    page, faults = chromium.new_page(base_url=address), []
-    page.route(re.compile(f"^(?!{re.escape(address)})"), lambda route: route.abort())
-    page.on("requestfailed", lambda request: faults.append(request.url))
-    page.on("response", lambda response: response.status < 400 or faults.append(response.url))
-    page.on("pageerror", lambda error: faults.append(str(error)))
-    yield page
-    assert faults == []
-    page.close()
-
-
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("served") / "course"
-    assert build(ROOT, folder)
-    return folder
-
-
-@pytest.fixture(scope="module")
-def address(site):
-    with serving(site) as address:
-        yield address
-
-
-@pytest.fixture(scope="module")
-def chromium():
-    with lab.browser() as chromium:
-        yield chromium
-
-
-@pytest.fixture
-def page(chromium, address):
-    with reading(chromium, address) as page:
-        yield page
 
 
 def visit(page, name):

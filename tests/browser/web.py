@@ -1,0 +1,51 @@
+"""The web edition, served on localhost and read in Chromium. conftest.py has its fixtures."""
+
+import re
+import threading
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+
+DESKTOP = {"viewport": {"width": 1280, "height": 800}}
+PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobile": True}
+
+
+class QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def serving(site):
+    """Yields the address. The site is in a subfolder, as it is on GitHub Pages."""
+    handler = partial(QuietHandler, directory=site.parent)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/{site.name}/"
+        finally:
+            server.shutdown()
+
+
+@contextmanager
+def reading(chromium, address, device=DESKTOP):
+    """A tab that refuses other hosts, and must meet no failed request or script error."""
+    context, faults = chromium.new_context(base_url=address, **device), []
+
+    def refuse(route):
+        faults.append(route.request.url)
+        route.abort()
+
+    def failed(request):
+        if request.failure != "net::ERR_ABORTED":  # the page was left, or no longer wanted it
+            faults.append(request.url)
+
+    context.route(re.compile(f"^(?!{re.escape(address)})"), refuse)
+    context.on("requestfailed", failed)
+    context.on("response", lambda response: response.status < 400 or faults.append(response.url))
+    context.on("weberror", lambda error: faults.append(str(error.error)))
+    try:
+        yield context.new_page()
+        assert faults == []
+    finally:
+        context.close()
