@@ -25,7 +25,12 @@ def main() -> int:
     except ValueError as error:
         parser.error(str(error))
     start, site = time.perf_counter(), ROOT / "build/site"
-    if not build(ROOT, site, binder, sliders):
+    try:
+        succeeded = build(ROOT, site, binder, sliders)
+    except ValueError as error:
+        print(error, file=sys.stderr)
+        return 1
+    if not succeeded:
         print("The build failed. Mend what the warnings above name.", file=sys.stderr)
         return 1
     print(f"Wrote {summary(site)} to build/site in {time.perf_counter() - start:.0f} s.")

@@ -8,8 +8,7 @@ from pathlib import Path
 
 import nbformat
 
-from tools.course import read
-from tools.site import frames, markdown, notebook_page, reference
+from tools.site import archive, frames, markdown, notebook_page, privacy, reference, search
 from tools.site.contents import front_page
 
 
@@ -18,27 +17,35 @@ def build(root: Path, site: Path, binder: str | None = None, sliders: str = "*")
     notebooks = sorted(root.glob("notebooks/*.ipynb"))
     manual = [root / "README.md", *sorted(root.glob("docs/*.md")), root / "data/README.md"]
     manual += root.glob("CHANGELOG.md")
+    texts = {path: privacy.publishable(path) for path in notebooks}
     shutil.rmtree(site, ignore_errors=True)
+    archive.write(root, site / archive.NAME, texts)
     rendered = frames.render_all([path for path in notebooks if path.match(sliders)], site)
     with tempfile.TemporaryDirectory() as scratch:
         source = Path(scratch, "source")
-        pages = {"index.md": front_page(root, notebooks, manual), **reference.pages()}
+        pages = {
+            "index.md": front_page(root, notebooks, manual, ""),
+            "download.md": archive.page((site / archive.NAME).stat().st_size),
+            "search.md": search.PAGE,
+            **reference.pages(),
+        }
         for path in manual:
             text = path.read_text("utf-8")
             pages[path.relative_to(root).as_posix()] = markdown.for_sphinx(text)
             _copy_linked_files(text, path.parent, root, source)
         for path in notebooks:
-            notebook = read(path)
+            notebook = nbformat.reads(texts[path], as_version=4)
             for cell in notebook.cells:
                 if cell.cell_type == "markdown":
                     _copy_linked_files(cell.source, path.parent, root, source)
-            _copy(path, site / "notebooks" / path.name)
             notebook_page.adapt(notebook, path.name, rendered.get(path, {}), binder, site)
             pages[f"notebooks/{path.name}"] = nbformat.writes(notebook)
         for name, text in pages.items():
             (source / name).parent.mkdir(parents=True, exist_ok=True)
             (source / name).write_text(text, "utf-8")
-        return _run_sphinx(source, site)
+        if succeeded := _run_sphinx(source, site):
+            search.write_index(site)
+        return succeeded
 
 
 def _copy(path: Path, target: Path) -> None:

@@ -2,14 +2,13 @@
 
 from sphinx.application import Sphinx
 
-from tools.site.reference import escape_docstring, shorten_signature
+from tools.site.reference import escape_docstring, shorten_signature, skip_member
 
 project = html_title = "Statistical learning notebooks"
-extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinx.ext.viewcode", "sphinxcontrib.katex"]
+extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinxcontrib.katex"]
 
 nb_execution_mode = "off"  # pages show the stored outputs, which nbval checks
 nb_render_markdown_format = "myst"  # with tables
-nb_code_prompt_show, nb_code_prompt_hide = "Show the imports", "Hide the imports"
 myst_enable_extensions = ["strikethrough"]
 myst_heading_anchors = 6
 suppress_warnings = ["myst.header", "myst.strikethrough"]  # Jupyter may skip a heading level
@@ -21,21 +20,20 @@ default_role = "code"
 add_module_names = False
 autodoc_member_order = "bysource"
 autodoc_preserve_defaults = True
-autodoc_default_options = {
-    "members": True,
-    "undoc-members": True,
-    "show-inheritance": True,
-    "ignore-module-all": True,  # list a name only under the module that defines it
-}
+autodoc_default_options = {"members": True, "inherited-members": True}
 toc_object_entries_show_parents = "hide"
 
 html_theme = "furo"
 html_static_path = ["static"]
-html_css_files = ["site.css"]
-html_js_files = ["site.js"]
-html_copy_source = html_show_copyright = False
+html_css_files = ["site.css", "formulas.css"]
+html_js_files = ["formulas.js", "site.js"]
+html_copy_source = html_show_copyright = html_use_index = html_domain_indices = False
 
 
 def setup(app: Sphinx) -> None:
+    app.connect(
+        "builder-inited", lambda app: setattr(app.builder, "search", False)
+    )  # see search.py
+    app.connect("autodoc-skip-member", skip_member)
     app.connect("autodoc-process-docstring", escape_docstring)
     app.connect("autodoc-process-signature", shorten_signature)

@@ -1,8 +1,7 @@
-"""From Markdown as Jupyter reads it to Markdown that Sphinx reads in the same way.
+"""From Markdown as Jupyter reads it to Markdown for Sphinx, or to HTML.
 
 Jupyter takes the formulas out before it parses anything else, so they work in a table cell despite
-a | and inside raw HTML. Here each becomes a span with its punctuation written as character
-references, which no Markdown rule can touch and KaTeX finds in the browser.
+a | and inside raw HTML. Here too, each first becomes HTML that Markdown leaves alone.
 """
 
 import html
@@ -10,18 +9,33 @@ import re
 from collections.abc import Callable
 from urllib.parse import unquote
 
+from markdown_it import MarkdownIt
+
+from tools.site import formulas
+
 FENCED = r"^[ >]*(?P<fence>`{3,}(?=[^`\n]*$)|~{3,})(?s:.*?)^[ >]*(?P=fence)"
 CODE = rf"{FENCED}|(?P<ticks>`+)(?:.|\n(?!\n))+?(?P=ticks)|<(?P<tag>pre|code)\b(?s:.*?)</(?P=tag)>"
 MATH = (
     r"\\[\\$]|\$\$(?P<display>(?s:\\.|[^\\])+?)\$\$"
     r"|(?P<environment>\\begin\{(?P<name>\w+\*?)\}(?s:.*?)\\end\{(?P=name)\})"
-    r"|\$(?P<inline>(?:\\.|[^\\$\n]|\n(?!\n))+?)\$"
+    r"|\$(?P<inline>(?:\\.|[^\\$\n]|\n(?!\n))+?)\$(?P<punctuation>[.,;:?]*)"
 )
 LINK = r"\]\((?!\w+:)(?P<file>[^\s()#]*)(?:#(?P<heading>(?:[^\s()]|\([^\s()]*\))+))?\)"
+PLACE = r'<span class="notebook-only">(?s:.*?)</span> ?|<!-- web: (?P<web>(?s:.*?)) ?-->'
 
 
 def for_sphinx(text: str) -> str:
-    return _outside_code(LINK, _link, _outside_code(MATH, _formula, text))
+    return _outside_code(LINK, _link, _outside_code(MATH, _formula, for_the_web(text)))
+
+
+def to_html(text: str) -> str:
+    """For a page of one's own, which needs KaTeX, formulas.js and formulas.css."""
+    return MarkdownIt("commonmark").enable(["table", "strikethrough"]).render(for_sphinx(text))
+
+
+def for_the_web(text: str) -> str:
+    """Without the words that hold only in a notebook, and with those that hold only on the web."""
+    return _outside_code(PLACE, lambda match: match["web"] or "", text)
 
 
 def with_math(page: str) -> str:
@@ -43,9 +57,7 @@ def _formula(match: re.Match[str]) -> str:
     if not tex:  # an escaped dollar or backslash
         return match[0]
     tex = html.unescape(re.sub(r"\n[ >]*", " ", re.sub(r"(?<!\\)%.*", "", tex)))
-    marked = rf"\({tex}\)" if match["inline"] else rf"\[{tex}\]"
-    inert = re.sub(r"[^a-zA-Z0-9 ]", lambda sign: f"&#{ord(sign[0])};", marked)
-    return f'<span class="math {"inline" if match["inline"] else "display"}">{inert}</span>'
+    return formulas.inline(tex, match["punctuation"]) if match["inline"] else formulas.display(tex)
 
 
 def _link(match: re.Match[str]) -> str:

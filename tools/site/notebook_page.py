@@ -9,11 +9,11 @@ from pathlib import Path
 from urllib.parse import quote
 
 from nbformat import NotebookNode
-from nbformat.v4 import new_markdown_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell
 from PIL import Image
 
 from helpers.saving import EXPLORER_MARK
-from tools.site import figures, markdown
+from tools.site import exercises, figures, markdown
 from tools.site.frames import Slider
 
 
@@ -22,16 +22,46 @@ def adapt(
 ) -> None:
     """Change the notebook in place, and write its pictures into the site."""
     notebook.metadata.language_info = {"name": "python"}
+    kept = [cell for cell in notebook.cells if "notebook-only" not in cell.metadata.get("tags", [])]
+    notebook.cells = [part for cell in kept for part in _in_place_of(cell) if part.source]
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             cell.source = markdown.for_sphinx(cell.source)
-        elif cell.cell_type == "code" and _only_imports(cell.source):
-            cell.metadata.tags = ["hide-input"]
-        shown = [output for output in cell.get("outputs", []) if "data" in output]
-        for output in shown:
-            slider = sliders.get(cell.id) if output.metadata.get(EXPLORER_MARK) else None
-            output.data = _for_page(output, slider, site)
-    _insert_under_title(notebook, _banner(name, binder, bool(sliders)))
+        elif cell.cell_type == "code":
+            _fold_if_routine(cell)
+            cell.outputs = [output for output in cell.outputs if not _is_placeholder(output)]
+            for output in (output for output in cell.outputs if "data" in output):
+                slider = sliders.get(cell.id) if output.metadata.get(EXPLORER_MARK) else None
+                output.data = _for_page(output, slider, site)
+    _insert_under_title(notebook, _banner(name, binder))
+
+
+def _in_place_of(cell: NotebookNode) -> list[NotebookNode]:
+    """The cells that stand for this one on the page."""
+    if not (number := exercises.number(cell)):
+        return [cell]
+    code = new_code_cell(exercises.given_code(cell.source), metadata={"tags": ["exercise"]})
+    return [code, new_markdown_cell(exercises.folds(number))]
+
+
+def _is_placeholder(output: NotebookNode) -> bool:
+    """Whether it only stands for a widget, such as a button, that needs a kernel."""
+    return bool(output.get("metadata", {}).get(EXPLORER_MARK)) and not _is_picture(output)
+
+
+def _is_picture(output: NotebookNode) -> bool:
+    return "image/png" in output.get("data", {})
+
+
+def _fold_if_routine(cell: NotebookNode) -> None:
+    draws = any(map(_is_picture, cell.outputs))
+    if draws or _only_imports(cell.source):
+        what = "the code for this picture" if draws else "the imports"
+        cell.metadata.tags = ["hide-input"]
+        cell.metadata.mystnb = {
+            "code_prompt_show": f"Show {what}",
+            "code_prompt_hide": f"Hide {what}",
+        }
 
 
 def _only_imports(code: str) -> bool:
@@ -67,18 +97,11 @@ def _save_picture(output: NotebookNode, site: Path) -> figures.Picture:
     return figures.Picture(address, alt, width, round(width * down / across))
 
 
-def _banner(name: str, binder: str | None, has_sliders: bool) -> str:
-    links = [f'<a href="{quote(name)}" download>Download this notebook</a>']
+def _banner(name: str, binder: str | None) -> str:
+    ways = '<a href="../download.html">get the course</a>'
     if binder:
-        links.append(f'<a href="{escape(binder + quote(name))}">Open it on Binder</a>')
-    links.append('<a href="../README.html">How to run it</a>')
-    note = "Running cells, checking answers and using controls need the notebook."
-    if has_sliders:
-        note = (
-            "Each explorer’s first control slides here. Other controls, running cells and "
-            "checking answers need the notebook."
-        )
-    return f'<p class="notebook-links">{" · ".join(links)} <br>{note}</p>'
+        ways += f' or <a href="{escape(binder + quote(name))}">open it on Binder</a>'
+    return f'<p class="notebook-links">To change and run the code of this page, {ways}.</p>'
 
 
 def _insert_under_title(notebook: NotebookNode, block: str) -> None:

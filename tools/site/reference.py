@@ -1,41 +1,53 @@
-"""The reference for `helpers`: a page for each module or package, filled in by autodoc."""
+"""The reference for `helpers`: the names that its public modules offer, filled in by autodoc."""
 
-import pkgutil
+import inspect
 import re
+from importlib import import_module
+from types import ModuleType
 from typing import Any
 
-import helpers
 from tools.site.contents import toctree
+
+MODULES = ["helpers", "helpers.datasets", "helpers.exercises", "helpers.workbench"]
 
 
 def pages() -> dict[str, str]:
     """The text of each page, by file name."""
-    found = pkgutil.walk_packages(helpers.__path__, "helpers.")
-    modules = sorted(module.name for module in found if "._" not in module.name)
-    tops = [name for name in modules if name.count(".") == 1]
-    made = {f"reference/{top}.rst": _page(top, modules) for top in tops}
-    return made | {"reference/index.md": _index(tops)}
+    index = [
+        "# Reference",
+        "The names that the chapters and this manual use. Every estimator has `fit`, `predict` and "
+        "`score`, and its chapter prints the functions behind them.",
+        toctree(MODULES),
+    ]
+    made = {f"reference/{name}.rst": _page(import_module(name)) for name in MODULES}
+    return made | {"reference/index.md": "\n\n".join(index)}
 
 
-def _index(tops: list[str]) -> str:
-    names = ", ".join(map(_link, helpers.__all__))
-    parts = ["# Reference", f"These names can be imported straight from `helpers`: {names}."]
-    return "\n\n".join([*parts, toctree(tops)])
+def offered(module: ModuleType) -> dict[str, Any]:
+    """Its `__all__`; without one, the public functions and classes that are defined inside it."""
+    own = [
+        name
+        for name, thing in vars(module).items()
+        if getattr(thing, "__module__", "").startswith(module.__name__) and name[0] != "_"
+    ]
+    things = {name: getattr(module, name) for name in getattr(module, "__all__", own)}
+    return {name: things[name] for name in sorted(things, key=str.lower) if callable(things[name])}
 
 
-def _link(name: str) -> str:
-    thing = getattr(helpers, name)
-    target = f"{thing.__module__}.{name}" if hasattr(thing, "__module__") else f"helpers.{name}"
-    return f"{{py:obj}}`~{target}`"
+def _page(module: ModuleType) -> str:
+    name = module.__name__
+    entries = [
+        f".. auto{'class' if inspect.isclass(thing) else 'function'}:: {short}"
+        for short, thing in offered(module).items()
+    ]
+    heading = [f"{name}\n{'=' * len(name)}", f".. py:module:: {name}"]
+    return "\n\n".join([*heading, *entries]) + "\n"
 
 
-def _page(top: str, modules: list[str]) -> str:
-    inner = [name for name in modules if name.startswith(f"{top}.")]
-    return "\n".join([_section(top, "="), *(_section(name, "-") for name in inner)])
-
-
-def _section(name: str, rule: str) -> str:
-    return f"{name}\n{rule * len(name)}\n\n.. automodule:: {name}\n"
+def skip_member(*event: Any) -> bool | None:
+    """What a class inherits from a library is that library's to describe."""
+    member = getattr(event[3], "fget", event[3])
+    return None if (getattr(member, "__module__", None) or "").startswith("helpers") else True
 
 
 def escape_docstring(*event: Any) -> None:

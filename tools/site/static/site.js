@@ -1,4 +1,4 @@
-// Sliders over frames that were drawn at build time, formulas in search results, and printing.
+// Sliders over frames that were drawn at build time, links to sections, and printing.
 
 function connect(figure) {
   const frames = JSON.parse(figure.dataset.frames);
@@ -39,20 +39,15 @@ function connect(figure) {
   slider.addEventListener("input", follow);
 }
 
-// Excerpts come after KaTeX has been over the page.
-function typesetAsTheyArrive(results) {
-  new MutationObserver(() => {
-    for (const excerpt of results.querySelectorAll(".context:not(.typeset)")) {
-      excerpt.classList.add("typeset");
-      renderMathInElement(excerpt, katex_options);
-    }
-  }).observe(results, { childList: true, subtree: true });
-}
-
 document.addEventListener("DOMContentLoaded", () => {
   document.querySelectorAll("figure.explorer").forEach(connect);
-  const results = document.getElementById("search-results");
-  if (results) typesetAsTheyArrive(results);
+});
+
+// Typesetting moves the section that a link leads to, and not every browser keeps it in view.
+document.addEventListener("DOMContentLoaded", async () => {
+  await formulasReady;
+  const arrived = performance.getEntriesByType("navigation")[0]?.type === "navigate";
+  if (arrived) document.querySelector(":target")?.scrollIntoView();
 });
 
 // Paper cannot be unfolded or scrolled.

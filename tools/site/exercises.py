@@ -1,0 +1,37 @@
+"""An exercise on the web: the code that it starts from, and its hints and solution, folded."""
+
+import ast
+import re
+
+from nbformat import NotebookNode
+
+from helpers.exercises import _find as find
+
+TAGS = {"exercise", "concept", "lab"}
+CHECK = re.compile(r'^check\("([\w.]+)"', re.M)
+
+
+def number(cell: NotebookNode) -> str | None:
+    """The number that a cell checks, such as "2.3", "2Q1" or "2a"."""
+    found = TAGS & set(cell.metadata.get("tags", [])) and CHECK.search(cell.source)
+    return found[1] if found else None
+
+
+def given_code(source: str) -> str:
+    """The cell without its call of `check`, and without the blank for an answer."""
+    lines = dict(enumerate(source.splitlines(), start=1))
+    for statement in ast.parse(source).body:
+        if re.fullmatch(r"check\(.*\)|\w+ = \.\.\.", ast.unparse(statement)):
+            for line in range(statement.lineno, statement.end_lineno + 1):
+                del lines[line]
+    return "\n".join(lines.values()).strip()
+
+
+def folds(number: str) -> str:
+    exercise = find(number)
+    several = len(exercise.hints) > 1
+    parts = {f"Hint {n}" if several else "Hint": hint for n, hint in enumerate(exercise.hints, 1)}
+    return "\n\n".join(
+        f"<details><summary>{title}</summary>\n\n{text}\n\n</details>"
+        for title, text in (parts | {"Solution": exercise.solution}).items()
+    )

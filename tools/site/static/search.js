@@ -1,0 +1,78 @@
+// The search page. SECTIONS is the index that search.py writes.
+
+const FORMULA = /(\\\(.*?\\\))/;
+const CHINESE = /\p{Script=Han}/u;
+const MOST_RESULTS = 40;
+
+// Accents, British spellings and plurals make no difference. Every word has a space before it.
+function plain(text) {
+  const words = text
+    .replace(/\\[a-zA-Z]+/g, "")
+    .normalize("NFKD")
+    .replace(/\p{Mark}|['’]s\b/gu, "")
+    .toLowerCase()
+    .match(/\p{Script=Han}+|[^\P{Letter}\p{Script=Han}]+|\d+/gu);
+  const stem = (word) =>
+    word.replace(/(?<=...)our/, "or").replace(/(?<=...)iz/, "is").replace(/(?<=..[^s])s$/, "");
+  return (words ?? []).map((word) => ` ${stem(word)}`).join("");
+}
+
+// An English word matches the start of a word. Chinese has no spaces, so it is sought in pairs.
+function termsOf(query) {
+  const pairs = (run) => [...run.slice(1)].map((_, place) => run.slice(place, place + 2));
+  const terms = (word) => (!CHINESE.test(word) ? ` ${word}` : word.length > 1 ? pairs(word) : word);
+  return plain(query).split(" ").slice(1).flatMap(terms);
+}
+
+// A section is about the words if the glossary or its heading says so, or else if it repeats them.
+function weigh(section, query, terms) {
+  const held = (text) => terms.filter((term) => text.includes(term)).length;
+  const share = (text) => (held(text) === terms.length ? 1 + query.length / text.length : 0);
+  const [title, glossary] = [plain(section.title), section.terms.map(plain)];
+  const sentences = section.sentences.map(plain);
+  const counts = sentences.map(held);
+  const phrases = sentences.filter((sentence) => sentence.includes(query.trimStart()));
+  const weight =
+    20 * Math.max(0, ...glossary.map(share)) +
+    10 * share(title) +
+    Math.log1p(phrases.length) * 2 +
+    Math.max(0, ...counts) / terms.length;
+  const excerpt = section.sentences[counts.indexOf(Math.max(...counts))] ?? "";
+  return { section, weight, excerpt, found: held([title, ...glossary, ...sentences].join("")) };
+}
+
+// The sections with all the terms; if there are none, those with most.
+function search(query) {
+  const terms = termsOf(query);
+  const weighed = SECTIONS.map((section) => weigh(section, plain(query), terms));
+  const needed = Math.max(Math.floor(terms.length / 2) + 1, ...weighed.map((hit) => hit.found));
+  const hits = weighed.filter((hit) => hit.found >= needed);
+  return hits.sort((a, b) => a.section.rank - b.section.rank || b.weight - a.weight);
+}
+
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+function withFormulas(text) {
+  const mark = (part, place) => (place % 2 ? element("span", { className: "math inline" }, part) : part);
+  return text.split(FORMULA).map(mark);
+}
+
+function result({ section, excerpt }) {
+  const link = element("a", { href: section.address }, ...withFormulas(section.title));
+  const page = element("small", {}, section.page === section.title ? "" : section.page);
+  return element("li", {}, link, page, element("p", {}, ...withFormulas(excerpt)));
+}
+
+const query = new URLSearchParams(location.search).get("q")?.trim().slice(0, 200) ?? "";
+document.querySelector("form.search input").value = query;
+if (query) {
+  const hits = search(query);
+  const shown = hits.length > MOST_RESULTS ? ` The first ${MOST_RESULTS} are shown.` : "";
+  const count = hits.length === 1 ? "1 section matches" : `${hits.length || "No"} sections match`;
+  document.getElementById("search-status").textContent = `${count} “${query}”.${shown}`;
+  document.getElementById("search-results").append(...hits.slice(0, MOST_RESULTS).map(result));
+}
