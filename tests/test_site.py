@@ -6,7 +6,6 @@ import re
 import nbformat
 import pytest
 
-from helpers.display.controls import log_range, make_control, steps
 from tools.course import read
 from tools.execute import refresh
 from tools.site import frames, markdown
@@ -51,24 +50,6 @@ def test_prices_in_two_cells_of_a_table_are_no_formula():
     assert formulas(page) == [r"\(a < b\)"]
 
 
-@pytest.mark.parametrize(
-    ("spec", "start", "count"),
-    [
-        ((1, 50), 7, 50),
-        ((0, 1, 0.1), 0.33, 12),
-        (log_range(1e-4, 1e2), 0.1, 25),
-        (steps(301), 12, 62),
-        (["b", "a"], "a", 2),
-        (True, False, 2),
-    ],
-)
-def test_a_slider_keeps_its_start_and_its_ends(spec, start, count):
-    control, _ = make_control("x", spec, start)
-    stops, every = frames.stops(control), frames.all_positions(control)
-    assert start in stops and len(stops) == count
-    assert (stops[0], stops[-1]) == (every[0], every[-1])
-
-
 def test_binder_needs_a_repository_on_github():
     assert binder_address("") is None
     assert "/v2/gh/owner/course/HEAD?" in binder_address("https://github.com/owner/course.git")
@@ -93,5 +74,5 @@ print(glob.glob("**/*.csv", recursive=True))"""
     nbformat.write(nbformat.v4.new_notebook(cells=[cell]), path := folder / "new.ipynb")
     refresh(path)
     assert read(path).cells[0].outputs[-1].text == "['shared.csv']\n"
-    slider = frames.render_all([path], tmp_path / "site")[path][cell.id]
-    assert [frame.printed for frame in slider.frames] == ["['shared.csv']\n"] * 2
+    (picture,) = frames.render_all([path], tmp_path / "site")[path][cell.id]
+    assert list(picture.printed.values()) == ["['shared.csv']\n"] * 2

@@ -55,8 +55,8 @@ class Explorer:
         made = {name: make_control(name, spec, starts.get(name)) for name, spec in specs.items()}
         self.controls = {name: control for name, (control, _) in made.items()}
         self.alt = " ".join((inspect.getdoc(draw) or "An interactive figure.").split())
-        self._files, self._click = _own_files(draw), click or ()
-        sliders = [hasattr(self.controls.get(name), "step") for name in self._click]
+        self._files, self.click = _own_files(draw), click or ()
+        sliders = [hasattr(self.controls.get(name), "step") for name in self.click]
         if click is not None and sliders != [True, True]:
             raise ValueError(f"click must name two of this explorer's sliders, not {click!r}.")
         try:
@@ -116,7 +116,7 @@ class Explorer:
         pixel = ax.figure.transFigure.transform(across_and_up)
         if not ax.bbox.contains(*pixel):
             return
-        for name, at in zip(self._click, ax.transData.inverted().transform(pixel), strict=True):
+        for name, at in zip(self.click, ax.transData.inverted().transform(pixel), strict=True):
             moved[name] = nearest_stop(self.controls[name], at)
         self.picture.send_frame(self._position(**moved))  # which saves the browser asking for it
         for name, value in moved.items():

@@ -1,8 +1,5 @@
-// An explorer's picture in the browser. It keeps frames, and asks picture.py for those it lacks.
+// An explorer's picture in JupyterLab. It asks picture.py for the frames that ahead.js wants.
 
-const KEPT = 150; // frames
-const REACH = { touched: 50, others: 2 }; // positions fetched on each side of a control's own
-const UNANSWERED = { ahead: 6, now: 10, slow: 1 }; // requests at a time
 const PATIENCE = 5000; // milliseconds of silence, after which a request may have been lost
 
 /** A control's positions, numbered from 0. A value typed by hand may lie between two. */
@@ -28,21 +25,6 @@ function exactly(control, scale) {
   return Number.isInteger(scale.place(value)) ? scale.value(scale.place(value)) : value;
 }
 
-/** The positions one control away from `here`: nearest first, and the touched control's first. */
-function* around(here, scales, touched) {
-  const order = [...scales.keys()].sort((a, b) => (b === touched) - (a === touched));
-  for (let distance = 1; distance <= REACH.touched; distance++) {
-    for (const i of order) {
-      if (i !== touched && distance > REACH.others) continue;
-      const from = scales[i].place(here[i]);
-      for (const place of [Math.floor(from) + distance, Math.ceil(from) - distance]) {
-        if (place < 0 || place > scales[i].last) continue;
-        yield here.map((value, j) => (j === i ? scales[i].value(place) : value));
-      }
-    }
-  }
-}
-
 /** ipywidgets gives the play buttons only icons. */
 function labelPlayButtons(explorer) {
   for (const play of explorer?.querySelectorAll(".widget-play") ?? []) {
@@ -62,13 +44,8 @@ async function render({ model, el }) {
   );
   const scales = controls.map(scaleOf);
   const position = () => controls.map((control, i) => exactly(control, scales[i]));
-  const keyOf = (values) => values.map((value, i) => scales[i].place(value)).join();
-
-  const frames = new Map(); // by key, the least recently wanted first
-  const asked = new Map(); // for each request, when the reader was at that position, or 0
-  let [touched, inView, shownAt, heardAt] = [-1, false, 0, 0];
+  let heardAt = 0;
   let waitingText = "Waiting for the kernel…";
-  const decoded = []; // the browser keeps the pixels of these images ready
 
   el.classList.add("explorer-picture");
   el.innerHTML = `<img draggable="false"><span role="status"></span><small></small><pre></pre>`;
@@ -76,13 +53,6 @@ async function render({ model, el }) {
   image.alt = caption.textContent = model.get("alt");
   caption.ariaHidden = "true"; // a screen reader has just read it as the image's text
   [image.width, image.height] = model.get("size");
-
-  function show(frame, at) {
-    shownAt = at;
-    if (frame.url && image.src !== frame.url) image.src = frame.url;
-    image.style.visibility = frame.url ? "" : "hidden"; // after an error
-    text.textContent = frame.text;
-  }
 
   function send(request) {
     try {
@@ -92,77 +62,53 @@ async function render({ model, el }) {
     }
   }
 
-  function want(values, now) {
-    const key = keyOf(values);
-    const frame = frames.get(key);
-    if (frames.delete(key)) return frames.set(key, frame) && frame;
-    const most = UNANSWERED[model.get("ahead") ? (now ? "now" : "ahead") : "slow"];
-    if (now && asked.get(key) === 0) send({ hurry: values });
-    if (!asked.has(key) && asked.size < most) {
-      if (!asked.size) heardAt = performance.now();
-      asked.set(key, 0);
+  const store = new FrameStore(scales, position, {
+    ask(values, now) {
+      if (!store.asked.size) heardAt = performance.now();
       send({ values, now });
-    }
-    if (now && asked.has(key)) asked.set(key, performance.now());
-  }
-
-  function decode(frame) {
-    if (!frame?.url || decoded.some((ready) => ready.src === frame.url)) return;
-    decoded.unshift(Object.assign(new Image(), { src: frame.url }));
-    decoded[0].decode().catch(() => {}); // it fails if the frame has been dropped since
-    decoded.splice(8);
-  }
-
-  function update() {
-    const frame = want(position(), true);
-    if (frame) show(frame, performance.now());
-    el.classList.toggle("waiting", !frame);
-    status.textContent = frame ? "" : waitingText;
-    if (!inView || !model.get("ahead")) return;
-    const near = [...around(position(), scales, touched)].map((values) => want(values, false));
-    setTimeout(() => near.slice(0, 2).forEach(decode), 30); // once this frame has been painted
-  }
+    },
+    hurry: (values) => send({ hurry: values }),
+    drop: (frame) => URL.revokeObjectURL(frame.url),
+    show(frame) {
+      if (frame.url && image.src !== frame.url) image.src = frame.url;
+      image.style.visibility = frame.url ? "" : "hidden"; // after an error
+      text.textContent = frame.text;
+    },
+    waiting(waits) {
+      el.classList.toggle("waiting", waits);
+      status.textContent = waits ? waitingText : "";
+    },
+  });
+  store.slow = !model.get("ahead");
 
   function receive({ values, text }, [jpeg]) {
-    const key = keyOf(values);
-    if (!frames.has(key)) {
-      const url = jpeg?.byteLength && URL.createObjectURL(new Blob([jpeg], { type: "image/jpeg" }));
-      frames.set(key, { url, text });
-    }
-    // In a drag that outruns the kernel, a position that was passed is better than an older one.
-    if (asked.get(key) > shownAt) show(frames.get(key), asked.get(key));
-    asked.delete(key);
+    const url = jpeg?.byteLength && URL.createObjectURL(new Blob([jpeg], { type: "image/jpeg" }));
     heardAt = performance.now();
-    if (frames.size > KEPT) drop(frames.keys().next().value);
-    update();
-  }
-
-  function drop(key) {
-    URL.revokeObjectURL(frames.get(key).url);
-    frames.delete(key);
+    store.receive(values, { url, text });
   }
 
   const listeners = controls.map((control, i) => {
     const moved = () => {
-      touched = i;
-      if (performance.now() - heardAt > PATIENCE) asked.clear();
-      update();
+      store.touched = i;
+      if (performance.now() - heardAt > PATIENCE) store.asked.clear();
+      store.update();
     };
     control.on(`change:${scales[i].trait}`, moved);
     return () => control.off(null, moved);
   });
   const watcher = new IntersectionObserver((changes) => {
-    inView = changes.at(-1).isIntersecting;
+    store.ahead = changes.at(-1).isIntersecting;
     labelPlayButtons(el.closest(".widget-vbox"));
-    update();
+    store.update();
   });
   watcher.observe(el);
   const onKey = (event) => leaveArrowsToSliders(event);
   window.addEventListener("keydown", onKey, true);
   model.on("msg:custom", receive);
   model.on("change:ahead", () => {
-    asked.clear(); // the kernel has dropped them
-    update();
+    store.slow = !model.get("ahead");
+    store.asked.clear(); // the kernel has dropped them
+    store.update();
   });
   if (model.get("clickable")) {
     image.style.cursor = "crosshair";
@@ -176,7 +122,7 @@ async function render({ model, el }) {
     watcher.disconnect();
     window.removeEventListener("keydown", onKey, true);
     listeners.forEach((stop) => stop());
-    [...frames.keys()].forEach(drop);
+    store.forget();
   };
 }
 

@@ -23,7 +23,9 @@ class Frame(NamedTuple):
 
 
 class Picture(anywidget.AnyWidget):
-    _esm = Path(__file__).with_suffix(".js").read_text("utf-8")
+    _esm = "".join(
+        Path(__file__).with_name(n).read_text("utf-8") for n in ("ahead.js", "picture.js")
+    )
     _css = Path(__file__).with_suffix(".css").read_text("utf-8")
     controls = traitlets.List[str]().tag(sync=True)  # their model ids
     first = traitlets.Dict().tag(sync=True)

@@ -20,7 +20,9 @@ def build(root: Path, site: Path, binder: str | None = None, sliders: str = "*")
     texts = {path: privacy.publishable(path) for path in notebooks}
     shutil.rmtree(site, ignore_errors=True)
     archive.write(root, site / archive.NAME, texts)
-    rendered = frames.render_all([path for path in notebooks if path.match(sliders)], site)
+    rendered = frames.render_all(
+        [path for path in notebooks if path.match(sliders)], site / "notebooks"
+    )
     with tempfile.TemporaryDirectory() as scratch:
         source = Path(scratch, "source")
         pages = {

@@ -2,6 +2,7 @@
 
 from sphinx.application import Sphinx
 
+from tools.site.figures import ASSETS
 from tools.site.reference import escape_docstring, shorten_signature, skip_member
 
 project = html_title = "Statistical learning notebooks"
@@ -24,9 +25,9 @@ autodoc_default_options = {"members": True, "inherited-members": True}
 toc_object_entries_show_parents = "hide"
 
 html_theme = "furo"
-html_static_path = ["static"]
-html_css_files = ["site.css", "formulas.css"]
-html_js_files = ["formulas.js", "site.js"]
+html_static_path = ["static", *map(str, ASSETS)]
+html_css_files = ["site.css", "formulas.css", "explorer.css"]
+html_js_files = ["formulas.js", "site.js", "ahead.js", "explorer.js"]
 html_copy_source = html_show_copyright = html_use_index = html_domain_indices = False
 
 

@@ -1,91 +1,210 @@
-"""Running the notebooks, to draw each explorer at the positions of its first control."""
+"""Running the notebooks, to draw their pictures with large lettering for the web and the slides."""
 
+import base64
+import hashlib
 import io
-import math
+import json
 import os
+import shutil
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import chdir, redirect_stdout
-from dataclasses import dataclass
-from itertools import repeat
+from dataclasses import asdict, dataclass, field
+from functools import partial
+from itertools import product
 from multiprocessing import get_context
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import matplotlib
+from matplotlib.figure import Figure
+from nbformat import NotebookNode
 from PIL import Image
 
-from helpers.display import plots
+from helpers.core.checks import Array
+from helpers.display import page
 from helpers.display.explorer import Explorer
-from tools.course import all_positions, explorer_cells, read, run_cells, without_uploads
+from helpers.display.frames import Frames
+from helpers.display.page import full_draw
+from helpers.saving import EXPLORER_MARK
+from tools.course import explorer_cells, read, run_cells, without_uploads
+from tools.site import cache, drawing, stops
 
-MOST_FRAMES = 64  # to an explorer, not counting its start and end
-
-
-@dataclass
-class Frame:
-    value: str
-    picture: str  # its address, from the notebook's page
-    printed: str
+INDEX = "pictures.json"
 
 
 @dataclass
-class Slider:
+class Control:
+    kind: str  # "slider", "steps", "menu" or "tick"
     label: str
-    frames: list[Frame]
+    readouts: list[str]  # one for each stop
     start: int
-    positions: int  # how many the control has in the notebook
-    fixed: dict[str, str]  # the other controls' labels and values
+    click: dict[str, Any] | None = (
+        None  # where its stops and its panel lie, as shares of the picture
+    )
 
 
-def render_all(notebooks: list[Path], site: Path) -> dict[Path, dict[str, Slider]]:
-    """Each notebook's sliders, by cell id. Every notebook runs in a new process."""
-    paths = [path for path in notebooks if explorer_cells(read(path))]
+@dataclass
+class Picture:
+    """A still, or an explorer. The frame at the stops (2, 0) is 2-0.webp, beside the first one."""
+
+    address: str
+    alt: str
+    width: int
+    height: int
+    inches: float | None = None  # across, if it was drawn with large lettering
+    controls: list[Control] = field(default_factory=list)
+    printed: dict[str, str] = field(default_factory=dict)  # by frame, such as "2-0"
+
+
+Pictures = dict[str, list[Picture]]  # by cell id
+
+
+def render_all(notebooks: list[Path], pages: Path) -> dict[Path, Pictures]:
+    """Write the notebooks' pictures under the folder `pages`, which their addresses start from."""
+    entries = {path: cache.entry(path) for path in notebooks if _image_outputs(*read(path).cells)}
+    stale = [path for path, entry in entries.items() if not cache.is_fresh(entry)]
+    stale.sort(key=lambda path: -len(explorer_cells(read(path))))  # the long ones first
     workers = min(4, os.cpu_count() or 1)
     with ProcessPoolExecutor(workers, get_context("spawn"), max_tasks_per_child=1) as pool:
-        sliders = pool.map(_render_notebook, paths, repeat(site.resolve() / "notebooks"))
-        return dict(zip(paths, sliders, strict=True))
+        list(pool.map(_render_notebook, stale, map(entries.get, stale)))
+    for entry in entries.values():
+        shutil.copytree(entry, pages, ignore=shutil.ignore_patterns("*.json"), dirs_exist_ok=True)
+    return {path: _load(entry / INDEX) for path, entry in entries.items()}
 
 
-def _render_notebook(path: Path, pages: Path) -> dict[str, Slider]:
+def pictures_of(cell: NotebookNode, drawn: Pictures, pages: Path) -> list[Picture]:
+    """One for each PNG among the cell's outputs. What was not drawn afresh is shown as it is stored."""
+    fresh, found = list(drawn.get(cell.id, [])), []
+    for output in _image_outputs(cell):
+        ours, moves = (
+            "alt" in output.metadata.get("image/png", {}),
+            EXPLORER_MARK in output.metadata,
+        )
+        alike = [picture for picture in fresh if ours and bool(picture.controls) == moves]
+        found.append(fresh.pop(fresh.index(alike[0])) if alike else _stored(output, pages))
+    return found
+
+
+def _image_outputs(*cells: NotebookNode) -> list[NotebookNode]:
+    outputs = (output for cell in cells for output in cell.get("outputs", []))
+    return [output for output in outputs if "image/png" in output.get("data", {})]
+
+
+def _stored(output: NotebookNode, pages: Path) -> Picture:
+    png, facts = base64.b64decode(output.data["image/png"]), output.metadata.get("image/png", {})
+    across, down = Image.open(io.BytesIO(png)).size
+    width, alt = facts.get("width", across), facts.get("alt", output.data.get("text/plain", ""))
+    return Picture(_keep(png, "png", pages), alt, width, round(width * down / across))
+
+
+def _load(index: Path) -> Pictures:
+    def picture(facts: dict[str, Any]) -> Picture:
+        return Picture(**facts | {"controls": [Control(**each) for each in facts["controls"]]})
+
+    cells = json.loads(index.read_text("utf-8"))
+    return {cell: list(map(picture, pictures)) for cell, pictures in cells.items()}
+
+
+def _render_notebook(path: Path, entry: Path) -> None:
     matplotlib.use("agg")
-    path, sliders = path.resolve(), {}
-    last = explorer_cells(read(path))[-1].id
-    with without_uploads(path.parent) as copy, chdir(copy), redirect_stdout(io.StringIO()):
+    path, found = path.resolve(), {}
+    last = [cell.id for cell in read(path).cells if _image_outputs(cell)][-1]
+    with (
+        cache.filling(entry) as pages,
+        without_uploads(path.parent) as copy,
+        chdir(copy),
+        redirect_stdout(io.StringIO()),
+        # These two calls are how `picture` gives away its figure and its description.
+        patch.object(page, "full_draw", wraps=page.full_draw) as figures,
+        patch.object(page, "png_bundle", wraps=page.png_bundle) as bundles,
+    ):
         for cell, _, explorer in run_cells(path):
+            calls = zip(figures.call_args_list, bundles.call_args_list, strict=True)
+            pictures = [_still(figure.args[0], bundle.args[1], pages) for figure, bundle in calls]
             if explorer and explorer.controls:
-                sliders[cell.id] = _render(explorer, pages, f"frames/{path.stem}/{cell.id}")
+                pictures.append(_explorer(explorer, cell, path, pages))
+            found[cell.id] = list(map(asdict, pictures))
+            figures.reset_mock()
+            bundles.reset_mock()
             if cell.id == last:
                 break
-    return sliders
+        (pages / INDEX).write_text(json.dumps(found), "utf-8")
 
 
-def _render(explorer: Explorer, pages: Path, folder: str) -> Slider:
-    (name, control), *others = explorer.controls.items()
+def _still(figure: Figure, alt: str, pages: Path) -> Picture:
+    copy = drawing.still(figure)
+    address = _keep(_webp(full_draw(copy)), "webp", pages)
+    return Picture(address, alt, *_size(copy))
+
+
+def _explorer(explorer: Explorer, cell: NotebookNode, path: Path, pages: Path) -> Picture:
+    try:
+        grid = stops.grid(explorer.controls, cell.metadata.get("stops", {}))
+    except ValueError as error:
+        raise ValueError(f"{path.name}, cell {cell.id}: {error}") from None
+    large, files, printed = drawing.explorer(
+        explorer.frames, explorer.values, grid, partial(_every_frame, grid)
+    )
+    digest = hashlib.sha256(b"".join(files.values())).hexdigest()[
+        :8
+    ]  # so no browser keeps old ones
+    folder = f"frames/{path.stem}/{cell.id}-{digest}"
     (pages / folder).mkdir(parents=True)
-    values, frames = stops(control), []
-    for number, value in enumerate(values):
-        picture = f"{folder}/{number}.webp"
-        with redirect_stdout(io.StringIO()) as printed:
-            pixels = explorer.frames.render(explorer.values | {name: value})
-        image = Image.fromarray(pixels).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE)
-        image.save(pages / picture, lossless=True, method=1, quality=30)
-        frames.append(Frame(readout(control, value), picture, printed.getvalue()))
-    fixed = {other.description: readout(other, other.value) for _, other in others}
-    start, positions = values.index(control.value), len(all_positions(control))
-    return Slider(control.description, frames, start, positions, fixed)
+    for name, webp in files.items():
+        (pages / folder / f"{name}.webp").write_bytes(webp)
+    large.render(explorer.values)  # which leaves `main` where it is in the first frame
+    controls = [_control(explorer, name, values, large) for name, values in grid.items()]
+    first = f"{folder}/{frame_name([control.start for control in controls])}.webp"
+    return Picture(first, explorer.alt, *_size(large.main.figure), controls, printed)
 
 
-def stops(control: Any) -> list[Any]:
-    """The control's positions, evenly thinned if they are many. The ends and the start stay."""
-    values, start = all_positions(control), control.value
-    if start not in values:  # it lies between two positions, perhaps only by rounding
-        values = sorted([start, *(value for value in values if not math.isclose(value, start))])
-    stride, first = math.ceil(len(values) / MOST_FRAMES), values.index(start)
-    kept = {0, *range(first % stride, len(values), stride), len(values) - 1}
-    return [values[place] for place in sorted(kept)]
+def frame_name(places: Any) -> str:
+    return "-".join(map(str, places))
 
 
-def readout(control: Any, value: Any) -> str:
-    if not isinstance(value, float):
-        return str(value)
-    return (plots.number(value) if hasattr(control, "step") else f"{value:g}").replace("inf", "∞")
+def _every_frame(
+    grid: dict[str, list[Any]], frames: Frames
+) -> tuple[Frames, dict[str, bytes], dict[str, str]]:
+    files, printed = {}, {}
+    for places in product(*(range(len(values)) for values in grid.values())):
+        values = {name: grid[name][place] for name, place in zip(grid, places, strict=True)}
+        with redirect_stdout(io.StringIO()) as said:
+            files[frame_name(places)] = _webp(frames.render(values))
+        if said.getvalue():
+            printed[frame_name(places)] = said.getvalue()
+    return frames, files, printed
+
+
+def _control(explorer: Explorer, name: str, values: list[Any], large: Frames) -> Control:
+    widget = explorer.controls[name]
+    kind = stops.kind(widget) if widget in explorer.box.children else "steps"  # a row with buttons
+    readouts = [stops.readout(widget, value) for value in values]
+    control = Control(kind, widget.description, readouts, values.index(widget.value))
+    if name in explorer.click:
+        ax, axis = large.main, explorer.click.index(name)
+        spots = (ax.transData - ax.figure.transFigure).transform([(v, v) for v in values])
+        edges = ax.get_position().get_points()
+        control.click = {
+            "axis": axis,
+            "stops": spots[:, axis].round(4).tolist(),
+            "edges": edges[:, axis].round(4).tolist(),
+        }
+    return control
+
+
+def _size(figure: Figure) -> tuple[int, int, float]:
+    return int(figure.bbox.width), int(figure.bbox.height), round(float(figure.get_figwidth()), 2)
+
+
+def _webp(pixels: Array) -> bytes:
+    image = Image.fromarray(pixels).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE)
+    image.save(file := io.BytesIO(), "webp", lossless=True, method=1, quality=0)
+    return file.getvalue()
+
+
+def _keep(content: bytes, suffix: str, pages: Path) -> str:
+    address = f"pictures/{hashlib.sha256(content).hexdigest()[:16]}.{suffix}"
+    (pages / address).parent.mkdir(parents=True, exist_ok=True)
+    (pages / address).write_bytes(content)
+    return address

@@ -1,24 +1,19 @@
 """Turning a stored notebook into the one that Sphinx makes a page of."""
 
 import ast
-import base64
-import hashlib
-import io
 from html import escape
 from pathlib import Path
 from urllib.parse import quote
 
 from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
-from PIL import Image
 
 from helpers.saving import EXPLORER_MARK
-from tools.site import exercises, figures, markdown
-from tools.site.frames import Slider
+from tools.site import exercises, figures, frames, markdown
 
 
 def adapt(
-    notebook: NotebookNode, name: str, sliders: dict[str, Slider], binder: str | None, site: Path
+    notebook: NotebookNode, name: str, drawn: frames.Pictures, binder: str | None, site: Path
 ) -> None:
     """Change the notebook in place, and write its pictures into the site."""
     notebook.metadata.language_info = {"name": "python"}
@@ -30,9 +25,12 @@ def adapt(
         elif cell.cell_type == "code":
             _fold_if_routine(cell)
             cell.outputs = [output for output in cell.outputs if not _is_placeholder(output)]
+            pictures = iter(frames.pictures_of(cell, drawn, site / "notebooks"))
             for output in (output for output in cell.outputs if "data" in output):
-                slider = sliders.get(cell.id) if output.metadata.get(EXPLORER_MARK) else None
-                output.data = _for_page(output, slider, site)
+                if _is_picture(output):
+                    output.data = {"text/html": figures.html(next(pictures))}
+                else:
+                    output.data = _for_page(output)
     _insert_under_title(notebook, _banner(name, binder))
 
 
@@ -72,29 +70,13 @@ def _only_imports(code: str) -> bool:
     return bool(statements) and all(isinstance(s, ast.Import | ast.ImportFrom) for s in statements)
 
 
-def _for_page(output: NotebookNode, slider: Slider | None, site: Path) -> dict[str, str]:
+def _for_page(output: NotebookNode) -> dict[str, str]:
     data = output.data
     if "text/markdown" in data:
         return {"text/markdown": markdown.for_sphinx(data["text/markdown"])}
-    if "image/png" in data:
-        picture = _save_picture(output, site)
-        return {
-            "text/html": figures.explorer(picture, slider) if slider else figures.image(picture)
-        }
     if "text/html" in data:
         return {"text/html": markdown.with_math(data["text/html"])}
     return data
-
-
-def _save_picture(output: NotebookNode, site: Path) -> figures.Picture:
-    png, stored = base64.b64decode(output.data["image/png"]), output.metadata.get("image/png", {})
-    address = f"pictures/{hashlib.sha256(png).hexdigest()[:16]}.png"
-    path = site / "notebooks" / address
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(png)
-    across, down = Image.open(io.BytesIO(png)).size
-    width, alt = stored.get("width", across), stored.get("alt", output.data.get("text/plain", ""))
-    return figures.Picture(address, alt, width, round(width * down / across))
 
 
 def _banner(name: str, binder: str | None) -> str:
