@@ -462,3 +462,9 @@ def test_three_decimals_before_an_exponent_are_not_thousands(read, other, sign):
     cells = [f"1.234e{sign}05", f"2.500e{sign}03"]
     table = read(f"a;b\n{cells[0]};{other}\n{cells[1]};2\n")
     assert table.a.tolist() == [float(cell) for cell in cells]
+
+
+@pytest.mark.parametrize("space", [" ", "\t", "\xa0", "\u1680", "\u2003", "\u3000"])
+def test_a_row_of_spaces_is_empty_but_one_that_begins_with_a_space_is_not(space, read):
+    content = CLEAN.replace("Paris", f"{space},{space},\n{space}Paris")
+    assert_frame_equal(read(content, delimiter=","), TABLE)

@@ -6,7 +6,8 @@ from typing import Any
 import pandas as pd
 
 FIRST_YEAR = 1940  # of the hundred that a two-digit year can mean
-MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+MONTH = f"(?:{'|'.join(MONTHS)})[a-z]*"
 YEAR_AND_TIME = r"(?P<year>\d{4}|\d\d)(?:,?(?P<time> \d.*))?"
 FORMS = [
     re.compile(form, re.IGNORECASE)

@@ -28,10 +28,8 @@ class Body:
 
 def find_table(sheet: Sheet, header: int | None, skipped: list[int], notes: list[str]) -> Body:
     if skipped:
-        if max(skipped) > len(sheet.rows):
-            raise ValueError(
-                f"skip_rows has row {max(skipped)}, but the last is {len(sheet.rows)}."
-            )
+        if max(skipped) > (last := len(sheet.widths)):
+            raise ValueError(f"skip_rows has row {max(skipped)}, but the last is {last}.")
         notes.append(f"Left out as asked: {name_rows(skipped)}.")
     filled = np.setdiff1d(np.flatnonzero(sheet.is_filled) + 1, skipped, assume_unique=True)
     if not len(filled):

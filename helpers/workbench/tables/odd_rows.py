@@ -63,11 +63,13 @@ def bare(cell: object) -> str:
 
 def refuse_sums(table: pd.DataFrame, last_row: int) -> None:
     """Totals under any label, or none: most numbers in the last row add up those above them."""
-    numbers = table.select_dtypes("number").to_numpy(dtype=float)
-    above, last = numbers[:-1], numbers[-1]
-    adds_up = np.isclose(np.nansum(above, axis=0), last, rtol=1e-4, atol=0)
-    adds_up[adds_up] = np.sum(np.abs(above[:, adds_up]) > 0, axis=0) >= 3  # fewer may do by chance
-    if 2 * adds_up.sum() > np.sum(~np.isnan(last)):
+    columns = [x.to_numpy(float) for _, x in table.select_dtypes("number").items()]
+    adds_up = [  # fewer than three numbers may do so by chance
+        np.isclose(np.nansum(x[:-1]), x[-1], rtol=1e-4, atol=0) and np.sum(np.abs(x[:-1]) > 0) >= 3
+        for x in columns
+        if not np.isnan(x[-1])
+    ]
+    if 2 * sum(adds_up) > len(adds_up):
         raise doubt(last_row, "looks like totals (it is the sum of the rows above)")
 
 

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from itertools import zip_longest
 from typing import Any
 
@@ -17,6 +16,7 @@ GAPS = {"NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NULL", "null", "?", "
 GAPS |= {"#DIV/0!", "#VALUE!", "#NUM!", "#REF!", "#NAME?", "#NULL!"}  # formulas that failed
 TOP = 200  # rows that are looked at one by one
 CELL_END, ROW_END = "\0", "\r"  # decoded text holds neither
+BLANK_STARTS = [*range(33), 0xC2, 0xE1, 0xE2, 0xE3]  # the first bytes of all spaces in UTF-8
 ROUNDS_EXACTLY = tuple(map(int, pd.__version__.split(".")[:2])) >= (3, 1)
 EXACT: dict[str, Any] = {} if ROUNDS_EXACTLY else {"float_precision": "round_trip"}
 
@@ -37,15 +37,25 @@ class WorkbookSheet:
 
 
 class TextSheet:
-    """The same for text. Each row is one string, with CELL_END between its cells."""
+    """The same for UTF-8 text, which has CELL_END between cells and ROW_END after each row."""
 
-    def __init__(self, rows: list[str]) -> None:
-        self.rows, content = rows, re.compile(rf"[^\s{CELL_END}]")
-        self.widths = np.array([row.count(CELL_END) for row in rows]) + 1
-        self.is_filled = np.fromiter(map(content.search, rows), dtype=bool)
+    def __init__(self, data: bytes) -> None:
+        self.data, letters = data, np.frombuffer(data, np.uint8)
+        self.starts = np.r_[
+            0, np.flatnonzero(letters == ord(ROW_END)) + 1
+        ]  # and the last one's end
+        cell_ends = np.flatnonzero(letters == ord(CELL_END))
+        self.widths = np.diff(np.searchsorted(cell_ends, self.starts)) + 1
+        # Most rows begin with a byte that cannot begin a space, in any script.
+        self.is_filled = ~np.isin(letters[self.starts[:-1]], BLANK_STARTS)
+        for i in np.flatnonzero(~self.is_filled).tolist():
+            self.is_filled[i] = bool(self.line(i + 1).replace(CELL_END, "").strip())
+
+    def line(self, number: int) -> str:
+        return self.data[self.starts[number - 1] : self.starts[number] - 1].decode()
 
     def row(self, number: int) -> Row:
-        return tuple(cell.strip() for cell in self.rows[number - 1].split(CELL_END))
+        return tuple(cell.strip() for cell in self.line(number).split(CELL_END))
 
     def columns(self, numbers: Array, as_written: bool) -> list[Array]:
         """As text, or as floats where the top rows show a decimal point and pandas reads the rest."""
@@ -66,9 +76,11 @@ class TextSheet:
     def parse(self, numbers: Array, gaps_of_floats: dict[Any, list[str]]) -> pd.DataFrame:
         """`gaps_of_floats` has the gap words of each column that may be read as floats."""
         positions = range(self.widths[numbers - 1].max())
-        text = ROW_END.join(np.array(self.rows, dtype=object)[numbers - 1].tolist())
+        breaks = np.diff(numbers) > 1  # between runs of rows
+        firsts, lasts = numbers[np.r_[True, breaks]], numbers[np.r_[breaks, True]]
+        runs = map(slice, self.starts[firsts - 1], self.starts[lasts])
         return pd.read_csv(
-            io.BytesIO(text.encode()),
+            io.BytesIO(b"".join(self.data[run] for run in runs)),
             sep=CELL_END,
             lineterminator=ROW_END,
             quoting=csv.QUOTE_NONE,

@@ -1,5 +1,6 @@
 """From text to rows: the delimiter, and quotation marks."""
 
+import io
 import re
 
 import numpy as np
@@ -32,8 +33,14 @@ def split(text: str, delimiter: str, quotes: bool | None, notes: list[str]) -> T
     if delimiter == " ":  # those that line up the columns do not count
         pieces[::2] = [re.sub(" +", " ", bare).replace("\n ", "\n") for bare in pieces[::2]]
         pieces[0] = pieces[0].lstrip(" ")
-    pieces[::2] = [bare.replace(delimiter, CELL_END).replace("\n", ROW_END) for bare in pieces[::2]]
-    sheet = TextSheet("".join(pieces).split(ROW_END)[:-1])
+    mark = delimiter if delimiter.isascii() else CELL_END  # one byte, as that is translated fastest
+    ends = bytes.maketrans(f"{mark}\n".encode(), f"{CELL_END}{ROW_END}".encode())
+    data = io.BytesIO()  # `join` would take 80 bytes more for every piece
+    data.writelines(
+        piece.encode() if n % 2 else piece.replace(delimiter, mark).encode().translate(ends)
+        for n, piece in enumerate(pieces)
+    )
+    sheet = TextSheet(data.getvalue())
     if has_quotes and quotes is None:
         refuse_swallowed_rows(sheet, delimiter)
     return sheet
@@ -57,12 +64,12 @@ def cut_at_quotes(text: str, delimiter: str) -> list[str]:
 def refuse_swallowed_rows(sheet: TextSheet, delimiter: str) -> None:
     """Two stray marks make one cell of all between them. Its lines then look like whole rows."""
     width = np.median(sheet.widths[sheet.is_filled]) if sheet.is_filled.any() else 0
-    for number, row in enumerate(sheet.rows, start=1):
-        if "\n" in row:
-            lines = row.replace(CELL_END, delimiter).split("\n")
-            is_whole = [line.count(delimiter) + 1 >= width for line in lines if line]
-            if 2 * sum(is_whole) > len(is_whole):
-                raise ValueError(
-                    f"In row {number}, a quotation mark joins {len(lines)} lines that look like "
-                    f"rows. {QUOTES_ADVICE}, or quotes=True if the cell does hold several lines."
-                )
+    inner_ends = np.flatnonzero(np.frombuffer(sheet.data, np.uint8) == ord("\n"))
+    for number in np.unique(np.searchsorted(sheet.starts, inner_ends, "right")):
+        lines = sheet.line(number).replace(CELL_END, delimiter).split("\n")
+        is_whole = [line.count(delimiter) + 1 >= width for line in lines if line]
+        if 2 * sum(is_whole) > len(is_whole):
+            raise ValueError(
+                f"In row {number}, a quotation mark joins {len(lines)} lines that look like "
+                f"rows. {QUOTES_ADVICE}, or quotes=True if the cell does hold several lines."
+            )
