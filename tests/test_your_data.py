@@ -118,7 +118,7 @@ def test_copied_rows_do_not_leak_between_folds():
 
 def test_rows_that_agree_by_chance_are_not_copies():
     problem = pose(PENGUINS[["island", "year", "flipper_length_mm", "species"]], "species")
-    assert problem.originals.tolist() == list(range(344))
+    assert problem.groups.tolist() == list(range(344))
 
 
 def test_rows_without_a_target_and_methods_that_stop_short_are_reported():

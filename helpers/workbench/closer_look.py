@@ -10,10 +10,11 @@ from sklearn.preprocessing import PolynomialFeatures
 import helpers as h
 from helpers.core.checks import Array
 from helpers.trees.models import DecisionTree
+from helpers.workbench.columns import check_columns
 from helpers.workbench.comparison import sample
 from helpers.workbench.methods import MAX_CELLS, min_leaf
 from helpers.workbench.preparation import OTHER, Preparation, Prepared
-from helpers.workbench.problem import Problem, check_columns
+from helpers.workbench.problem import Problem
 
 MAX_POINTS = 1000, 500  # for training and for validation; more would hide each other
 LAMBDAS = [float(f"{step}e{power}") for power in range(-3, 5) for step in (1, 3)]
@@ -56,7 +57,7 @@ class Plane:
         self.points, self.points_val = self._place(X.iloc[train]), self._place(X.iloc[held_out])
 
     def _place(self, X: pd.DataFrame) -> Array:
-        filled, points = self.preparation.transform(X), np.zeros((len(X), 2))
+        filled, points = self.preparation.encode(X), np.zeros((len(X), 2))
         for j, (name, labels) in enumerate(zip(self.names, self.labels, strict=True)):
             points[:, j] = filled[name].map(labels.index) if labels else filled[name]
         return points

@@ -1,6 +1,7 @@
 """What a column of a reader's table holds, and whether anything can honestly be learned from it."""
 
 import re
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -11,22 +12,32 @@ from helpers.core.checks import LARGEST, Array
 
 Column = pd.Series  # of anything
 
+FEW = 10  # different values, which may be classes or the levels of a factor
 MANY = 20  # different values, beyond which a column is more than a short list of choices
-NUMBERS = {"floating", "integer", "mixed-integer-float", "decimal", "timedelta", "timedelta64"}
+DURATIONS = {"timedelta", "timedelta64"}
+NUMBERS = {"floating", "integer", "mixed-integer-float", "decimal", *DURATIONS}
 DATES = {"datetime64", "datetime", "date", "period"}
 
-# These are matched against a name's words, in lower case and with single spaces between.
+# These are matched against `words(name)`.
 WHO = "case|cust(omer)?|emp|hh|item|obs|order|patient|person|record|row|sample|student|subj(ect)?|user"
 ID_NAME = re.compile(rf"\b(ids?|[ug]?uid|identifier|row ?names?|({WHO})id)\b|[编序学工考证]号")
 SERIAL_NAME = re.compile(  # "passengerid", but not "paid" or "acid"
     rf"(no|\b(nr|num|number|key|code|serial)|(?<!pa|ac|ip|lu|qu|ol)id)$"
     rf"|^(({WHO}) ?)?(index|column 1|unnamed 0)?$"
 )
-CALENDAR_NAME = re.compile(r"\b(year|yr|date|timestamp)\b|年份|年度|日期")
-CLOCK_NAME = re.compile(r"^(time|day|week|month|quarter|period|时间)( (no|number|step|m?s))?$")
 AMOUNT_NAME = re.compile(
     r"\b(age|date|(year|month|week|day|hour|time)(s|stamp)?|count|number of|score)\b"
 )
+
+
+def check_columns(table: pd.DataFrame, **arguments: Sequence[str]) -> None:
+    if not table.columns.is_unique:
+        raise ValueError("Two columns have the same name. Rename one.")
+    for argument, names in arguments.items():
+        if unknown := [name for name in names if name not in list(table)]:
+            raise ValueError(
+                f"There is no column {unknown[0]!r}. Choose {argument} from {list(table.columns)}."
+            )
 
 
 def kind(column: Column) -> str:
@@ -45,7 +56,7 @@ def as_feature(column: Column) -> Column:
         return pd.Series(years, column.index, name=column.name)
     if found not in NUMBERS:
         return column.astype(str).astype(object).where(column.notna())
-    if found.startswith("timedelta"):
+    if found in DURATIONS:
         column = pd.to_timedelta(column).dt.total_seconds()
     numbers = column.to_numpy(float, na_value=np.nan)
     if (huge := np.abs(numbers) > LARGEST).any():
@@ -57,12 +68,16 @@ def as_feature(column: Column) -> Column:
 
 
 def is_whole(column: Column) -> bool:
-    return kind(column) == "numbers" and not (as_feature(column) % 1).any()
+    """Whether it holds whole numbers, and not durations."""
+    if infer_dtype(column) not in NUMBERS - DURATIONS:
+        return False
+    numbers = column.dropna().to_numpy(float)
+    return np.array_equal(numbers, numbers.round())
 
 
 def unfit(column: Column) -> str | None:
     """Why nothing can be learned from a column, if that is so. Pass it whole, with every row."""
-    known, distinct, name = column.dropna(), column.nunique(), _words(column.name)
+    known, distinct, name = column.dropna(), column.nunique(), words(column.name)
     if distinct == 0:
         return "empty"
     if distinct == 1 and len(known) == len(column):
@@ -76,8 +91,8 @@ def unfit(column: Column) -> str | None:
 
 
 def _numbers_rows(known: Column, name: str) -> bool:
-    """Whether whole numbers count the rows or groups of rows, perhaps shuffled or with some lost."""
-    if infer_dtype(known).startswith("timedelta") or not is_whole(known):
+    """Whether whole numbers count the rows, perhaps shuffled or with some lost."""
+    if not is_whole(known):
         return False
     numbers = as_feature(known)
     values, steps = np.unique(numbers), np.diff(numbers)
@@ -85,28 +100,11 @@ def _numbers_rows(known: Column, name: str) -> bool:
     if values[0] >= 1800 and values[-1] <= 2100 and not SERIAL_NAME.search(name):
         return False  # years
     if len(values) < max(3, 0.9 * len(known)):
-        counts_groups = many and values[0] <= 1 and np.mean(steps[steps != 0] == 1) > 0.9
-        return bool(counts_groups and not AMOUNT_NAME.search(name))
+        return False
     in_order = max(np.mean(steps == 1), np.mean(steps == -1)) > 0.5
     dense = np.mean(np.diff(values) == 1) > 0.9
     one_prefix = np.ptp(values) < values[0] / 1000 and not AMOUNT_NAME.search(name)
     return bool(in_order or (many and (SERIAL_NAME.search(name) or dense or one_prefix)))
-
-
-def keeps_time(column: Column) -> bool:
-    """Whether this is the time of each row: the rows follow it, or it ticks evenly."""
-    holds, name = kind(column), _words(column.name)
-    calendar = holds == "dates" or CALENDAR_NAME.search(name)
-    if holds == "labels" or not (calendar or CLOCK_NAME.search(name)) or column.nunique() < 10:
-        return False
-    times = as_feature(column).dropna().to_numpy()
-    rises = np.mean((steps := np.diff(times))[steps != 0] > 0)
-    distinct, rows = np.unique(times, return_counts=True)
-    if not calendar and len(distinct) <= 60:
-        return rises in (0, 1)  # months, weeks and minutes may go round and round
-    ticks = np.diff(distinct)
-    even = min(np.mean(ticks <= 1.1 * np.median(ticks)), np.mean(rows == np.median(rows))) >= 0.75
-    return bool(even or abs(rises - 0.5) >= 0.35)  # several series may follow one another
 
 
 def gives_away(feature: Column, y: Array) -> bool:
@@ -132,6 +130,7 @@ def gives_away(feature: Column, y: Array) -> bool:
     )
 
 
-def _words(name: Any) -> str:
+def words(name: Any) -> str:
+    """A name in lower case, with single spaces between its words."""
     apart = re.sub("(?<=[a-z])(?=[A-Z])", " ", str(name))
     return " ".join(re.findall(r"[^\W\d_]+|\d+", apart)).lower()

@@ -9,11 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from helpers.core.base import Constant, blocks
+from helpers.core.base import blocks
 from helpers.core.checks import Array, check_positive
 from helpers.core.metrics import error_rate, rms_error
 from helpers.workbench.methods import Method, methods_for
-from helpers.workbench.preparation import Prepared
 from helpers.workbench.problem import Fold, Problem
 
 Progress = Callable[[list[Method]], Iterable[Method]]
@@ -92,7 +91,7 @@ class Comparison:
 
     @property
     def rows(self) -> Array:
-        """The rows that were predicted: all of them, except the earliest of a series."""
+        """The rows that were predicted: all of them, except some of a series."""
         return np.sort(np.concatenate(self.held_out))
 
     @property
@@ -120,9 +119,7 @@ def compare(
     """Try every method with its fixed settings."""
 
     def fit_and_predict(method: Method, train: Array, held_out: Array) -> Array:
-        X, y = problem.X.iloc[train], problem.y[train]
-        model = Constant() if problem.has_one_class(train) else method.model
-        fitted = Prepared(model, method.form, method.max_labels).fit(X, y)
+        fitted = method.fit(problem, train, method.model)
         return np.concatenate(list(map(fitted.predict, in_blocks(problem.X.iloc[held_out]))))
 
     methods, splits = methods_for(problem), problem.folds(folds, seed)

@@ -1,4 +1,4 @@
-"""Each method's knob: the values that are tried, and how one piece of work can serve them all."""
+"""A method's knob, and how one piece of work can serve all of its values."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -74,10 +74,3 @@ def pruning(impurity: float) -> Knob:
 
 
 NONE = Knob("", "", (0,))
-EPOCHS = Knob("epochs", "max_epochs", (1, 3, 10))
-K = Neighbors("k", "k", (45, 31, 21, 15, 11, 7, 5, 3, 1))
-SHRINKAGE = Knob("shrinkage", "shrinkage", (0.9, 0.5, 0.1, 0.01, 0.001))
-SMOOTHING = Knob("pseudo-count", "alpha", (10, 1, 0.1))
-PENALTY = Knob("λ", "lam", (1000, 100, 10, 1, 0.1, 0.01))
-RIDGE = Ridge("λ", "lam", (1e4, 3e3, 1e3, 300, 100, 30, 10, 3, 1, 0.3, 0.1, 0.01, 0.001))
-DEGREE = Knob("degree", "degree", (1, 2, 3, 4, 5, 7, 9))

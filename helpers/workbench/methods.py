@@ -7,14 +7,23 @@ import numpy as np
 
 import helpers as h
 from helpers.core.base import Constant
+from helpers.core.checks import Array
 from helpers.logistic.training import MAX_WEIGHTS
-from helpers.workbench import knobs
 from helpers.workbench.columns import MANY
-from helpers.workbench.preparation import BINS, MAX_LABELS, encoded_width
+from helpers.workbench.knobs import NONE, Knob, Neighbors, Ridge, pruning
+from helpers.workbench.preparation import BINS, MAX_LABELS, Prepared, encoded_width
 from helpers.workbench.problem import Problem
 
 MAX_CELLS = 2_000_000  # training rows × prepared columns, for any method
 MAX_WIDTH = 500  # encoded columns, for methods that form a covariance
+
+EPOCHS = Knob("epochs", "max_epochs", (1, 3, 10))
+K = Neighbors("k", "k", (45, 31, 21, 15, 11, 7, 5, 3, 1))
+SHRINKAGE = Knob("shrinkage", "shrinkage", (0.9, 0.5, 0.1, 0.01, 0.001))
+SMOOTHING = Knob("pseudo-count", "alpha", (10, 1, 0.1))
+PENALTY = Knob("λ", "lam", (1000, 100, 10, 1, 0.1, 0.01))
+RIDGE = Ridge("λ", "lam", (1e4, 3e3, 1e3, 300, 100, 30, 10, 3, 1, 0.3, 0.1, 0.01, 0.001))
+DEGREE = Knob("degree", "degree", (1, 2, 3, 4, 5, 7, 9))
 
 
 @dataclass
@@ -23,10 +32,18 @@ class Method:
     model: Any
     form: str  # see Prepared
     max_rows: int  # with more training rows than this, it learns from a sample
-    knob: knobs.Knob = knobs.NONE
+    knob: Knob = NONE
     obstacle: str | None = None  # why it cannot be tried
     setting: str = ""  # added to the name when the knob is not tuned
     max_labels: int = MAX_LABELS  # of one column
+    is_twin: bool = False  # another method in a different form, so there is nothing more to tune
+
+    def fit(self, problem: Problem, rows: Array, model: Any) -> Prepared:
+        """`model` fitted to these rows in this method's form, or the baseline if they are one class."""
+        model = Constant() if problem.has_one_class(rows) else model
+        return Prepared(model, self.form, self.max_labels).fit(
+            problem.X.iloc[rows], problem.y[rows]
+        )
 
 
 def methods_for(problem: Problem) -> list[Method]:
@@ -52,56 +69,24 @@ def classifiers(problem: Problem, width: int, encoded: int, plain: int) -> list[
     epochs: dict[str, Any] = {"max_epochs": 20, "shuffle": True}
     recounted = min(2000, max(200, int(10_000 / width**0.5)))  # the pocket takes rows² × width
     leaf = min_leaf(min(len(X), plain // 2))
-    alpha = knobs.pruning(1 - np.sum((sizes / len(X)) ** 2))
+    alpha = pruning(1 - np.sum((sizes / len(X)) ** 2))
     trees = {"ID3": h.ID3, "C4.5": h.C45, "CART": h.CARTClassifier}
+    searched, qda_rows = min(encoded // 2, 5000), max(200, MAX_CELLS // short)
+    lda, qda, maxent = h.LDA(shrinkage=0.01), h.QDA(shrinkage=0.1), h.MaxEnt(lam=1, max_iter=500)
+    primal, dual = h.Perceptron(pocket=True, **epochs), h.DualPerceptron(**epochs)
     return [
-        Method(
-            "k-NN",
-            h.KNNClassifier(5),
-            "numbers",
-            min(encoded // 2, 5000),
-            knobs.K,
-            setting=", k = 5",
-        ),
-        Method("LDA", h.LDA(shrinkage=0.01), "numbers", encoded, knobs.SHRINKAGE, narrow(width)),
-        Method(
-            "QDA",
-            h.QDA(shrinkage=0.1),
-            "numbers",
-            max(200, MAX_CELLS // short),
-            knobs.SHRINKAGE,
-            narrow(short),
-            max_labels=MANY,
-        ),
-        Method("Naive Bayes, Gaussian numbers", h.NaiveBayes(), "filled", plain, knobs.SMOOTHING),
-        Method(
-            "Naive Bayes, binned numbers", h.CategoricalNB(), "categories", plain, knobs.SMOOTHING
-        ),
+        Method("k-NN", h.KNNClassifier(5), "numbers", searched, K, setting=", k = 5"),
+        Method("LDA", lda, "numbers", encoded, SHRINKAGE, narrow(width)),
+        Method("QDA", qda, "numbers", qda_rows, SHRINKAGE, narrow(short), max_labels=MANY),
+        Method("Naive Bayes, Gaussian numbers", h.NaiveBayes(), "filled", plain, SMOOTHING),
+        Method("Naive Bayes, binned numbers", h.CategoricalNB(), "categories", plain, SMOOTHING),
         Method("Naive Bayes, Poisson counts", h.PoissonNB(), "counts", plain, obstacle=counts),
-        *(
-            Method(name, kind(min_leaf=leaf), "filled", plain // 2, alpha)
-            for name, kind in trees.items()
-        ),
+        *(Method(name, tree(trees[name], leaf), "filled", plain // 2, alpha) for name in trees),
         log_linear("Logistic regression", h.LogisticRegression(lam=1), "numbers", encoded, weights),
-        log_linear(
-            "Maximum entropy", h.MaxEnt(lam=1, max_iter=500), "categories", plain, indicators
-        ),
+        log_linear("Maximum entropy", maxent, "categories", plain, indicators),
         # These come last, so that a tie goes to a method that gives probabilities.
-        Method(
-            "Perceptron",
-            h.Perceptron(pocket=True, **epochs),
-            "numbers",
-            recounted,
-            knobs.EPOCHS,
-            two,
-        ),
-        Method(
-            "Dual perceptron",
-            h.DualPerceptron(**epochs),
-            "numbers",
-            min(encoded, 1000),
-            obstacle=two,
-        ),
+        Method("Perceptron", primal, "numbers", recounted, EPOCHS, two),
+        Method("Dual perceptron", dual, "numbers", min(encoded, 1000), obstacle=two, is_twin=True),
     ]
 
 
@@ -110,34 +95,24 @@ def regressors(problem: Problem, width: int, encoded: int, plain: int) -> list[M
         width == 1 == problem.X.select_dtypes(float).shape[1], "it takes a single column of numbers"
     )
     leaf = max(3, min_leaf(min(len(problem.y), plain // 2)))
+    cubic = h.PolynomialRegression(3)
     return [
         Method("Least squares", h.LinearRegression(), "numbers", encoded),
-        Method(
-            "Ridge", h.LinearRegression(10), "numbers", encoded, knobs.RIDGE, setting=", λ = 10"
-        ),
-        Method(
-            "Polynomial",
-            h.PolynomialRegression(3),
-            "numbers",
-            encoded,
-            knobs.DEGREE,
-            one,
-            ", cubic",
-        ),
-        Method(
-            "CART",
-            h.CARTRegressor(min_leaf=leaf),
-            "filled",
-            plain // 2,
-            knobs.pruning(problem.y.var()),
-        ),
+        Method("Ridge", h.LinearRegression(10), "numbers", encoded, RIDGE, setting=", λ = 10"),
+        Method("Polynomial", cubic, "numbers", encoded, DEGREE, one, ", cubic"),
+        Method("CART", tree(h.CARTRegressor, leaf), "filled", plain // 2, pruning(problem.y.var())),
     ]
 
 
 def log_linear(name: str, model: Any, form: str, rows: int, weights: int) -> Method:
     """A step of training takes time in proportion to rows × weights²."""
     small = unless(weights <= MAX_WEIGHTS, f"its {weights:,} weights are over {MAX_WEIGHTS:,}")
-    return Method(name, model, form, min(rows, 1_000_000_000 // weights**2), knobs.PENALTY, small)
+    return Method(name, model, form, min(rows, 1_000_000_000 // weights**2), PENALTY, small)
+
+
+def tree(kind: Any, leaf: int) -> Any:
+    """A node too small for two leaves is not searched, which saves nearly half the time."""
+    return kind(min_split=2 * leaf, min_leaf=leaf)
 
 
 def narrow(width: int) -> str | None:

@@ -14,8 +14,7 @@ from sklearn.utils.metaestimators import available_if
 
 from helpers.core.base import NotFittedError
 from helpers.core.checks import Array, check_choice, check_integer
-from helpers.workbench.columns import MANY, Column, as_feature
-from helpers.workbench.problem import check_columns
+from helpers.workbench.columns import MANY, Column, as_feature, check_columns
 
 RARE, MAX_LABELS = 5, 500  # see `common_labels`
 BINS = 5
@@ -55,12 +54,14 @@ FORMS = {  # what each does to numbers, once their gaps are filled
 
 
 class Preparation:
-    """What is learned from the rows X in order to put any rows into one form. See `Prepared`."""
+    """What is learned from the rows X in order to put any rows into one form. See `Prepared`.
+
+    X holds floats and text, as in a `Problem`.
+    """
 
     def __init__(self, X: pd.DataFrame, form: str, max_labels: int = MAX_LABELS) -> None:
         check_choice("form", form, list(FORMS))
         most = check_integer("max_labels", max_labels, 1)
-        X = pd.DataFrame({name: as_feature(column) for name, column in _as_frame(X).items()})
         self.form, self.columns = form, list(X)
         self.numbers = [name for name in X if X[name].dtype == float]
         self.labels = {name: common_labels(X[name], most) for name in X if name not in self.numbers}
@@ -76,7 +77,10 @@ class Preparation:
                 self.names += [f"{name} = {label}" for label in self._spelt(name, codes)]
 
     def transform(self, X: pd.DataFrame) -> Any:
-        X = self.read(X)
+        return self.encode(self.read(X))
+
+    def encode(self, X: pd.DataFrame) -> Any:
+        """`transform`, for rows that are already as `read` gives them."""
         numbers = X[self.numbers].to_numpy(float)
         numbers = self.for_numbers.transform(numbers) if self.numbers else numbers
         codes = self._codes(X)
@@ -140,8 +144,9 @@ class Prepared(BaseEstimator):  # type: ignore[misc]
         self.model, self.form, self.max_labels = model, form, max_labels
 
     def fit(self, X: pd.DataFrame, y: Any) -> Self:
+        X = pd.DataFrame({name: as_feature(column) for name, column in _as_frame(X).items()})
         preparation, model = Preparation(X, self.form, self.max_labels), deepcopy(self.model)
-        model.fit(preparation.transform(X), y)
+        model.fit(preparation.encode(X), y)
         self.preparation_, self.model_ = preparation, model
         return self
 

@@ -12,18 +12,21 @@ from sklearn.model_selection import TimeSeriesSplit
 from helpers.core.checks import Array, check_choice, check_integer
 from helpers.core.evaluation import k_folds
 from helpers.workbench.columns import (
+    FEW,
     Column,
     as_feature,
+    check_columns,
     gives_away,
     is_whole,
-    keeps_time,
     kind,
     unfit,
 )
+from helpers.workbench.relations import relate
 from helpers.workbench.tables.layout import name_rows
+from helpers.workbench.units import names_units
 
 MIN_ROWS, MAX_CLASSES, LONGEST_CLASS = 10, 50, 100
-FEW = 10  # a target of whole numbers with at most this many values is taken for classes
+UNIT = "id-like: it seems to say whose row it is"
 
 Fold = tuple[Array, Array]  # training rows and held-out rows
 
@@ -37,7 +40,7 @@ class Problem:
     target: str
     classifying: bool
     notes: list[str]
-    originals: Array  # for each row, the first row of which it is a copy, or else itself
+    groups: Array  # for each row, the first of those that must share its fold
     times: Array | None  # for each row, if the rows are a series in time
     unlabelled: pd.DataFrame  # the rows of the table that have no target
     dates: list[Any]  # the columns of X that held dates
@@ -47,12 +50,12 @@ class Problem:
         return self.classifying and bool(np.all(self.y[rows] == self.y[rows[0]]))
 
     def folds(self, count: int, seed: int = 0, rows: Array | None = None) -> list[Fold]:
-        """Folds of these rows, or of all. A copy goes where its original goes. In a series, each
-        fold learns from the past and holds out what comes next.
+        """Folds of these rows, or of all. No group is on both sides. In a series, each fold learns
+        from the past and holds out what comes next.
         """
         rows = np.arange(len(self.y)) if rows is None else rows
-        groups = (self.originals if self.times is None else self.times)[rows]
-        distinct = np.unique(groups)
+        keys = (self.groups if self.times is None else self.times)[rows]
+        distinct = np.unique(keys)
         if self.times is None:
             splits = k_folds(distinct, self.y[distinct], count, self.classifying, seed)
         elif check_integer("folds", count, 2) < len(distinct):
@@ -62,17 +65,18 @@ class Problem:
                 f"{len(distinct)} different times are too few for {count} folds that test forward. "
                 "Use fewer folds, or pose the problem with time=False."
             )
-        return [
-            (rows[np.isin(groups, distinct[train])], rows[np.isin(groups, distinct[test])])
-            for train, test in splits
-        ]
+        folds = []
+        for split in splits:
+            train, test = (rows[np.isin(keys, distinct[side])] for side in split)
+            folds.append((train, test[~np.isin(self.groups[test], self.groups[train])]))
+        return [(train, test) for train, test in folds if len(test)]
 
 
 def describe(table: pd.DataFrame) -> pd.DataFrame:
     """One line for each column."""
     lines = {
-        name: (kind(column), column.isna().sum(), column.nunique(), unfit(column) or "")
-        for name, column in table.items()
+        name: (kind(x), x.isna().sum(), x.nunique(), unfit(x) or UNIT * names_units(x, table))
+        for name, x in table.items()
     }
     return pd.DataFrame(lines.values(), list(lines), ["holds", "gaps", "distinct", "remark"])
 
@@ -84,11 +88,14 @@ def pose(
     leave_out: Sequence[str] = (),
     keep: Sequence[str] = (),
     time: str | bool | None = None,
+    group: str | bool | None = None,
 ) -> Problem:
     """Predict `target` from the other columns, less the id-like and constant ones not in `keep`.
 
     `time` names the column that orders a series. True means the order of the rows, False that they
-    are no series, and None that a column of times is looked for.
+    are no series, and None that a column of times is looked for. `group` names the column that says
+    whose row it is, so that one unit's rows share a fold. False means that the rows have no units,
+    and None that such columns are looked for.
     """
     leave_out, keep = ([v] if isinstance(v, str) else list(v) for v in (leave_out, keep))
     check_columns(table, target=[target], leave_out=leave_out, keep=keep)
@@ -104,17 +111,20 @@ def pose(
     classifying = is_classification(answers, task)
     y = as_classes(answers, notes) if classifying else as_amounts(answers, notes)
     X = choose_features(table.drop(columns=[target, *leave_out]), keep, notes)[labelled]
-    clock = find_clock(table.drop(columns=target)[labelled], y, time, notes)
-    originals = find_originals(X if clock is None else pd.concat([X, clock], axis=1), notes)
-    times = originals if time is True else None if clock is None else clock.to_numpy()
-    alarms = giveaways(
-        X if clock is None else X.drop(columns=clock.name, errors="ignore"), y, originals
-    )
+    related = relate(table[labelled], target, list(X), keep, time, group, notes)
+    if (X := X.drop(columns=related.ids)).empty:
+        raise ValueError(
+            " ".join(["No column is left to learn from.", *notes, "Name one in keep."])
+        )
+    clock = table.loc[labelled, [name for name in related.clock if name not in X]]
+    originals = related.add_copies(pd.concat([X, clock], axis=1), notes)
+    alarms = giveaways(X.drop(columns=related.clock, errors="ignore"), y, originals)
     task = f"Classification into {len(set(y))} classes" if classifying else "Regression"
     size = f"{len(y):,} rows and {X.shape[1]:,} column{'s' * (X.shape[1] > 1)}"
     notes[:0] = [f"{task}: {target!r}, from {size}.", *alarms]
     dates = [name for name in X if kind(table[name]) == "dates"]
-    return Problem(X, y, target, classifying, notes, originals, times, table[~labelled], dates)
+    groups, times = related.groups, related.times
+    return Problem(X, y, target, classifying, notes, groups, times, table[~labelled], dates)
 
 
 def choose_features(table: pd.DataFrame, keep: Sequence[str], notes: list[str]) -> pd.DataFrame:
@@ -130,11 +140,7 @@ def choose_features(table: pd.DataFrame, keep: Sequence[str], notes: list[str]) 
             features[name] = as_feature(column)
             if kind(column) == "dates":
                 notes.append(f"Column {name!r} holds dates, and is used as a number of years.")
-    if not features:
-        raise ValueError(
-            " ".join(["No column is left to learn from.", *notes, "Name one in keep."])
-        )
-    return pd.DataFrame(features)
+    return pd.DataFrame(features, table.index)
 
 
 def giveaways(X: pd.DataFrame, y: Array, originals: Array) -> list[str]:
@@ -147,55 +153,6 @@ def giveaways(X: pd.DataFrame, y: Array, originals: Array) -> list[str]:
         for name, column in X.iloc[rows].items()
         if gives_away(column, y)
     ]
-
-
-def find_clock(table: pd.DataFrame, y: Array, time: Any, notes: list[str]) -> Column | None:
-    """The column that orders a series, as numbers."""
-    if time is None:
-        found = [name for name in table if keeps_time(table[name])]
-        time = max(found, key=lambda name: table[name].nunique(), default=False)
-        if time is False and y.dtype == float and np.mean(np.diff(y) ** 2) < 0.4 * y.var():
-            notes.append("Neighbouring rows have like targets. For a series, set time to True.")
-    if time is not False:
-        notes.append(
-            f"The rows are a series in time, {'as they stand' if time is True else f'by {time!r}'}. "
-            "So each is predicted from earlier rows only, and the earliest are not predicted. If "
-            "they are no series, set time to False."
-        )
-    if isinstance(time, bool):
-        return None
-    check_columns(table, time=[time])
-    if kind(table[time]) == "labels":
-        raise ValueError(f"{time!r} holds labels. time must name dates or numbers.")
-    # A row with no time is put among the earliest, so it is learned from but never judged.
-    return as_feature(table[time]).fillna(-np.inf)
-
-
-def find_originals(X: pd.DataFrame, notes: list[str]) -> Array:
-    """Equal rows are copies, unless the columns have so few values that rows agree by chance."""
-    hashes = pd.util.hash_pandas_object(X, index=False)
-    _, first, group = np.unique(hashes, return_index=True, return_inverse=True)
-    agree = [
-        (column.value_counts(normalize=True, dropna=False) ** 2).sum() for _, column in X.items()
-    ]
-    if np.prod(agree) * len(first) > 0.3:  # about the chance that a new row equals some old one
-        return np.arange(len(X))
-    if copies := len(X) - len(first):
-        notes.append(
-            f"Rows that copy an earlier row: {copies:,}. Each stays in the fold of its original, "
-            "so that no model is judged on a row that it has seen."
-        )
-    return first[group]
-
-
-def check_columns(table: pd.DataFrame, **arguments: Sequence[str]) -> None:
-    if not table.columns.is_unique:
-        raise ValueError("Two columns have the same name. Rename one.")
-    for argument, names in arguments.items():
-        if unknown := [name for name in names if name not in table.columns]:
-            raise ValueError(
-                f"There is no column {unknown[0]!r}. Choose {argument} from {list(table.columns)}."
-            )
 
 
 def is_classification(target: Column, task: str | None) -> bool:

@@ -93,10 +93,8 @@ class Tuning:
         method = self.methods[name]
         rows = sample(rows, method.max_rows, self.seed)
         tuned = method.knob.set(method.model, self.value(name), len(rows))
-        one_class = self.problem.has_one_class(rows)
-        model = Prepared(Constant() if one_class else tuned, method.form, method.max_labels)
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):  # see remarks
-            return model.fit(self.problem.X.iloc[rows], self.problem.y[rows])
+            return method.fit(self.problem, rows, tuned)
 
 
 @dataclass
@@ -115,7 +113,8 @@ class Chosen:
         """The rows, followed by the prediction and any probabilities. See also `.attrs["notes"]`."""
         if rows.empty:
             raise ValueError("There are no rows to predict.")
-        notes, answers, added = self._check(rows), _answers(self.model, rows, self.problem), {}
+        X = self.model.preparation_.read(rows)
+        notes, answers, added = self._check(X), _answers(self.model, X, self.problem), {}
         predicted = answers
         if self.problem.classifying:
             classes = np.unique(self.problem.y)
@@ -130,7 +129,7 @@ class Chosen:
     def _check(self, rows: pd.DataFrame) -> list[str]:
         """Notes on what is new in these rows."""
         notes = []
-        for name, column in self.model.preparation_.read(rows).items():
+        for name, column in rows.items():
             known, seen = column.dropna(), self.problem.X[name]
             if column.dtype != float and len(new := known[~known.isin(seen)]):
                 notes.append(
@@ -175,24 +174,23 @@ def tune(
 
     @cache  # methods that use the same rows in the same form share the work
     def prepare(rows: bytes, form: str, max_labels: int) -> tuple[Preparation, Any]:
-        preparation = Preparation(
-            X := problem.X.iloc[np.frombuffer(rows, np.intp)], form, max_labels
-        )
-        return preparation, preparation.transform(X)
+        X = problem.X.iloc[np.frombuffer(rows, np.intp)]
+        preparation = Preparation(X, form, max_labels)
+        return preparation, preparation.encode(X)
 
     def try_each_value(method: Method, rows: Array, held_out: Array) -> Array:
         preparation, X = prepare(rows.tobytes(), method.form, method.max_labels)
         classes, one_class = np.unique(y[rows]), problem.has_one_class(rows)
         knob, model = (knobs.NONE, Constant()) if one_class else (method.knob, method.model)
         ask = knob.fit_all(model, X, y[rows])
-        parts = [ask(preparation.transform(part)) for part in in_blocks(problem.X.iloc[held_out])]
+        parts = [ask(preparation.encode(part)) for part in in_blocks(problem.X.iloc[held_out])]
         found = np.empty((len(knob.values), len(judge.tilts)))
         for i, pieces in enumerate(zip(*parts, strict=True)):
             answers = _widened(np.concatenate(pieces), classes, len(judge.shares))
             found[i] = [judge(y[held_out], answers, tilt) for tilt in judge.tilts]
         return np.broadcast_to(found, (len(method.knob.values), len(judge.tilts)))
 
-    methods = [m for m in methods_for(problem) if m.name != "Dual perceptron"]  # it is the primal
+    methods = [method for method in methods_for(problem) if not method.is_twin]
     splits = problem.folds(folds, seed, train)
     _check_judgeable(judge, y, [held_out for _, held_out in splits], test)
     results = run_folds(methods, splits, try_each_value, seconds, seed, progress)
@@ -247,7 +245,8 @@ def _widened(answers: Array, classes: Array, K: int) -> Array:
 
 
 def _answers(model: Prepared, X: pd.DataFrame, problem: Problem) -> Array:
-    answers = np.concatenate([knobs.answer(model.model_, model.transform(p)) for p in in_blocks(X)])
+    parts = map(model.preparation_.encode, in_blocks(X))
+    answers = np.concatenate([knobs.answer(model.model_, part) for part in parts])
     if not problem.classifying:
         return answers
     return _widened(answers, _numbered(model.classes_, problem), len(np.unique(problem.y)))
