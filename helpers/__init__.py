@@ -35,6 +35,7 @@ from helpers.trees import C45, ID3, CARTClassifier, CARTRegressor
 
 if TYPE_CHECKING:
     from helpers.display import explore, log_range, picture, show, steps
+    from helpers.exercises.working import explain
     from helpers.workbench.tables import read_table
 
 __all__ = [
@@ -65,6 +66,7 @@ __all__ = [
     "cross_validate",
     "datasets",
     "error_rate",
+    "explain",
     "explore",
     "gaussian_mle",
     "k_folds",
@@ -85,8 +87,8 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    """These names load pandas, matplotlib or ipywidgets, so they wait until they are asked for."""
+    """These names are slow to load, so they wait until they are asked for."""
     if name not in __all__:
         raise AttributeError(f"module 'helpers' has no attribute {name!r}")
-    home = "workbench.tables" if name == "read_table" else "display"
+    home = {"read_table": "workbench.tables", "explain": "exercises.working"}.get(name, "display")
     return getattr(import_module(f"helpers.{home}"), name)

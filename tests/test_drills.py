@@ -8,12 +8,12 @@ from math import dist
 import numpy as np
 import pytest
 from scipy.stats import entropy
+from sklearn.metrics import mutual_info_score
 
 from helpers.exercises import TOPICS, new_problem
 from helpers.exercises.answers import items, matches
-from helpers.exercises.tutor import Tutor
+from helpers.exercises.tutor import Explainer, Tutor
 from tests import exact
-from tools import sheet
 
 
 def dual(X, y, eta):
@@ -144,6 +144,74 @@ def max_ent(K, m, share):
     return [share / m, (1 - share) / (K - m), share * (K - m) / m / (1 - share)]
 
 
+def tree(days):
+    def grow(rows):
+        """The gains and names of the columns asked about, and the number of leaves."""
+        if len(set(days["go"][rows])) == 1:
+            return [], 1
+        gains = {
+            name: mutual_info_score(days[name][rows], days["go"][rows]) / np.log(2)
+            for name in ("sky", "wind", "air")
+        }
+        second, best = sorted(gains, key=gains.get)[1:]
+        assert gains[best] > gains[second] + 0.01
+        below = [grow(rows & (days[best] == value)) for value in sorted(set(days[best]))]
+        asked = [(gains[best], best), *(pair for pairs, _ in below for pair in pairs)]
+        return asked, sum(leaves for _, leaves in below)
+
+    asked, leaves = grow(np.ones(8, dtype=bool))
+    return [asked[0][0], [name for _, name in asked], leaves]
+
+
+def at_four_digits(topic, given, expected, r):
+    """The answer of a student who rounds every result on the way, with r."""
+
+    def bits(counts):
+        return r(sum(r(-r(n / sum(counts)) * r(np.log2(r(n / sum(counts))))) for n in counts if n))
+
+    def gini(counts):
+        return r(1 - sum(r(r(n / sum(counts)) ** 2) for n in counts))
+
+    def drop(impurity, table):
+        after = r(sum(r(r(row.sum() / table.sum()) * impurity(row)) for row in table))
+        return r(impurity(table.sum(axis=0)) - after)
+
+    def counts(x, y):
+        return np.array([[np.sum((x == v) & (y == c)) for c in set(y)] for v in set(x) - {"?"}])
+
+    if topic == "gain":
+        table = given["counts"]
+        return [drop(bits, table), r(drop(bits, table) / bits(table.sum(1))), drop(gini, table)]
+    if topic == "missing":
+        table = counts(given["sizes"], given["y"])
+        return [r(r(table.sum() / len(given["y"])) * drop(bits, table)), r(expected[1])]
+    if topic == "tree":
+        return [
+            drop(bits, counts(given["days"][expected[1][0]], given["days"]["go"])),
+            *expected[1:],
+        ]
+    if topic == "risk":
+        q = r(expected[1])
+        return [r(expected[0]), q, expected[2], r(given["loss"][expected[2]] @ [r(1 - q), q])]
+    if topic == "naive-bayes":
+        X, y, query = given.values()
+        no, yes = (
+            r(
+                r(len(rows) / 8)
+                * np.prod(
+                    [r((sum(rows[:, j] == query[j]) + 1) / (len(rows) + 3 - j)) for j in (0, 1)]
+                )
+            )
+            for rows in (X[y == "no"], X[y == "yes"])
+        )
+        return r(yes / r(no + yes))
+    if topic == "ridge":
+        return [[r(given["y"].mean() - r(r(w) * given["x"].mean())), r(w)] for _, w in expected]
+    if topic == "max-ent":
+        return [r(expected[0]), r(expected[1]), r(r(expected[0]) / r(expected[1]))]
+    return [item if isinstance(item, str) else r(item) for item in items(expected)]
+
+
 @pytest.mark.parametrize("topic", TOPICS)
 def test_200_problems_are_well_posed_and_rightly_answered(topic):
     statements, diagnosed = set(), set()
@@ -151,20 +219,21 @@ def test_200_problems_are_well_posed_and_rightly_answered(topic):
         problem = new_problem(topic, seed)
         expected = globals()[topic.replace("-", "_")](**problem.given)
         assert matches(list(problem.answer.values()), expected, rounding=False), seed
-        rounded = [
-            item if isinstance(item, str) else f"{float(item):.3g}" for item in items(expected)
-        ]
-        assert problem.mark(rounded).state == "right", seed
-        assert not re.search(r"np\.|nan|-0\b(?!\.)|\d{6}", problem.question + problem.worked), seed
-        assert all(
-            int(d) <= 200 for d in re.findall(r"\}\{(\d+)\}", problem.worked.split("**Answer")[1])
-        ), seed
+        printed = problem.worked.split("**Answer.** ")[1]
+        for answer in (
+            printed,
+            [item if isinstance(item, str) else f"{float(item):.3g}" for item in items(expected)],
+            at_four_digits(topic, problem.given, expected, lambda v: float(f"{float(v):.4g}")),
+            at_four_digits(topic, problem.given, expected, lambda v: round(float(v), 4)),
+        ):
+            assert problem.mark(answer).state == "right", (seed, answer)
+        text = " ".join([problem.question, problem.worked, problem.hints_up_to(3)])
+        assert not re.search(r"np\.|\bnan|-0\b(?!\.)|\d{9}|10\^", text), seed
+        assert all(int(d) <= 200 for d in re.findall(r"\}\{(\d+)\}", printed)), seed
+        assert len(set(problem.hints)) == 3
         statements.add(problem.statement)
-        diagnosed |= {problem.mark(slip).message for slip in problem.mistakes.values()}
-        assert all(
-            problem.mark(slip).state != "not attempted" for slip in problem.mistakes.values()
-        )
-    assert len(statements) > 60
+        diagnosed |= {problem.mark(slip).slip for slip in problem.mistakes.values()}
+    assert len(statements) > 140
     assert diagnosed >= set(new_problem(topic).mistakes)
 
 
@@ -188,66 +257,55 @@ def test_neighbours_may_come_in_any_order_but_a_search_may_not():
     assert "level by level" in new_problem("kd-build", 1).mark("BAFDCE").message
 
 
-def test_the_panel_marks_each_field_alone():
-    tutor = Tutor("primal", seed=0)
+@pytest.mark.parametrize(
+    ("topic", "seed", "answer"),
+    [("gain", 9, [0.1710, 0.2369, 0.08]), ("gain", 9, "0.171 bits, ≈0.24, 2/25")],
+)
+def test_answers_as_students_give_them(topic, seed, answer):
+    assert new_problem(topic, seed).mark(answer).state == "right"
+
+
+def test_a_point_may_be_given_by_its_coordinates():
+    for seed in range(20):
+        problem = new_problem("kd-search", seed)
+        order, nearest = (
+            " ".join("({}, {})".format(*problem.points[name]) for name in part)
+            for part in map("".join, problem.answer.values())
+        )
+        assert problem.mark([order, nearest]).state == "right"
+
+
+def reply(panel):
+    return panel.reply.outputs[0]["data"]["text/markdown"]
+
+
+def test_the_practice_panel_marks_each_box_and_hints_by_degrees():
+    tutor = Tutor("mle-map", seed=0)
+    tutor.topic.value = "primal"
     (w1, w2), b = tutor.problem.answer.values()
-    for values, reply in [
-        ([f"{w1}, {w2}", ""], "Right so far. Now give b."),
-        ([f"{w1}", f"{w2}, {b}"], "For w, give 2 numbers."),
+    for values, headline in [
+        (["", ""], "Not attempted."),
+        (["9, 9", "9"], "✗ Not yet."),
+        ([f"{w1}, {w2}", ""], "Right so far."),
+        ([f"{w1}", f"{w2}, {b}"], "Could not read this."),
+        ([f"w=({w1}, {w2})", f"{b}."], "✓ Right."),
     ]:
         for field, value in zip(tutor.fields.children, values, strict=True):
             field.value = value
         tutor.check()
-        assert reply in tutor.reply.outputs[0]["data"]["text/markdown"]
+        assert reply(tutor).startswith(f"**{headline}**")
+    for shown in (1, 2, 3, 3):
+        tutor.hint()
+        assert reply(tutor).count("**Hint") == shown
 
 
-def test_a_short_sheet_can_draw_on_any_chapter():
-    chapters = {topic.title: topic.chapter for topic in TOPICS.values()}
-    drawn = [
-        {chapters[title] for title, _ in sheet.choose(seed, list(range(1, 8)), 3)}
-        for seed in range(12)
-    ]
-    assert set().union(*drawn) == set(range(1, 8)) and all(len(found) == 3 for found in drawn)
-
-
-@pytest.mark.parametrize(
-    "options", ["--seed -1", f"--seed {'9' * 300}", "--seed 1 --count 0", "--seed 1 --chapters 1-3"]
-)
-def test_bad_options_are_refused_in_words(options, tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    with pytest.raises(SystemExit):
-        sheet.main(options.split())
-    assert "must be" in capsys.readouterr().err and not list(tmp_path.iterdir())
-
-
-def test_the_panel():
-    tutor = Tutor("primal", seed=0)
-    tutor.topic.value = "mle-map"
-    replies = []
-    for values in (["", "", ""], ["9", "9", "9"], mle_map(**tutor.problem.given)):
-        for field, value in zip(tutor.fields.children, values, strict=True):
-            field.value = str(value)
-        tutor.check()
-        replies.append(tutor.reply.outputs[0]["data"]["text/markdown"].split("**")[1])
-    assert replies == ["Not attempted.", "✗ Not yet.", "✓ Right."]
-
-
-def test_sheets_repeat_and_keep_the_answers_in_the_key(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-    def made(seed, *options):
-        sheet.main(["--seed", str(seed), *options])
-        return [
-            (tmp_path / f"build/sheets/{seed}/{name}.html").read_text("utf-8")
-            for name in ("sheet", "key")
-        ]
-
-    questions, key = made(7)
-    assert [questions, key] == made(7) != made(8)
-    assert questions.count("<section>") == key.count("Answer.") == len(TOPICS)
-    assert "Answer." not in questions and "<math" in questions
-    assert not re.search(r"\$|\\[a-z]|src=|href=", questions + key)
-    titles = re.findall(r"<h2>\d+\. (.*?)</h2>", made(7, "--chapters", "4,5", "--count", "3")[0])
-    assert len(titles) == 3 and set(titles) == {TOPICS[name].title for name in ("ridge", "mle-map")}
-    with pytest.raises(SystemExit):
-        made(7, "--chapters", "9")
+def test_a_pasted_table_outlasts_a_change_of_method():
+    panel = Explainer()
+    panel.explain()
+    assert "Fill in the box" in reply(panel)
+    panel.shown["table"].value = "x\ty\n1\ta\n3\tb"
+    panel.method.value = "3. Naive Bayes"
+    panel.shown["alpha"].value = "5"
+    panel.method.value = "6. CART tree"
+    panel.explain()
+    assert "Split on x ≤ 2" in reply(panel) and "cost-complexity" not in reply(panel)

@@ -1,5 +1,6 @@
-"""The exam-practice panel: pick a topic, get a problem, answer it, see the solution."""
+"""The two panels of exam practice: problems with fresh numbers, and the working for your own."""
 
+from collections.abc import Callable
 from typing import Any
 
 import ipywidgets as widgets
@@ -7,12 +8,29 @@ import numpy as np
 
 from helpers.display.page import show_live
 from helpers.exercises.drills import TOPICS, new_problem
+from helpers.exercises.working.forms import FORMS, Field
+
+# A label stands above its box, so that both are whole in a narrow window.
+STYLE = """<style>
+.practice .widget-inline-hbox { flex-direction: column; align-items: stretch; height: auto;
+  width: auto; max-width: 34em; }
+.practice .widget-inline-hbox .widget-label { width: auto; height: auto; text-align: left;
+  white-space: normal; line-height: 1.6; }
+.practice :is(input, select, textarea) { width: 100% !important; flex: none !important; }
+.practice textarea { font-family: var(--jp-code-font-family); white-space: pre; }
+.practice .widget-hbox { flex-wrap: wrap; }
+.practice .jp-RenderedMarkdown table { display: block; overflow-x: auto; margin-left: 0; }
+</style>"""
 
 
 def practice(topic: str = "primal", seed: int | None = None) -> None:
-    """Show the panel. Without a `seed`, the problems are new every time."""
-    still = {"text/markdown": "*Run this cell to get the practice panel.*"}
-    show_live(Tutor(topic, seed).box, still)
+    show_live(
+        Tutor(topic, seed).box, {"text/markdown": "*Run this cell to get the practice panel.*"}
+    )
+
+
+def explainer() -> None:
+    show_live(Explainer().box, {"text/markdown": "*Run this cell to get a place to paste.*"})
 
 
 class Tutor:
@@ -21,36 +39,29 @@ class Tutor:
         self.rng = np.random.default_rng(seed)
         titles = {f"{found.chapter}. {found.title}": name for name, found in TOPICS.items()}
         self.topic = widgets.Dropdown(
-            options=list(titles.items()), value=topic, layout={"width": "24em"}
+            options=list(titles.items()), value=topic, description="Topic"
         )
         self.question, self.reply, self.fields = widgets.Output(), widgets.Output(), widgets.VBox()
         self.topic.observe(self.start, "value")
-        top = [self.topic, _button("New problem", self.start)]
-        buttons = [
-            _button("Check", self.check),
-            _button(
-                "Hint", lambda _: _put(self.reply, f"**Hint.** {' '.join(self.problem.hints)}")
-            ),
-            _button("Show solution", lambda _: _put(self.reply, self.problem.worked)),
-        ]
-        self.box = widgets.VBox(
-            [widgets.HBox(top), self.question, self.fields, widgets.HBox(buttons), self.reply]
+        buttons = _buttons(
+            {
+                "Check": self.check,
+                "Hint": self.hint,
+                "Show solution": lambda _: _put(self.reply, self.problem.worked),
+                "New problem": self.start,
+            }
         )
+        self.box = _panel(self.topic, self.question, self.fields, buttons, self.reply)
         self.start()
 
     def start(self, _event: Any = None) -> None:
         seed = int(self.rng.integers(1_000_000))
-        self.problem = new_problem(self.topic.value, seed)
+        self.problem, self.hints_given = new_problem(self.topic.value, seed), 0
         again = f'`new_problem("{self.topic.value}", seed={seed})`'
         _put(self.question, f"{self.problem.statement}\n\nThis is {again}.")
         _put(self.reply, "")
-        old, style = self.fields.children, {"description_width": "24em"}
-        self.fields.children = [
-            widgets.Text(
-                description=name, style=style, layout={"width": "40em", "max_width": "95%"}
-            )
-            for name in self.problem.answer
-        ]
+        old = self.fields.children
+        self.fields.children = [_line(name, self.check) for name in self.problem.answer]
         for field in old:
             field.close()
 
@@ -58,11 +69,83 @@ class Tutor:
         given = {field.description: field.value for field in self.fields.children}
         _put(self.reply, self.problem.mark(given).markdown)
 
+    def hint(self, _event: Any = None) -> None:
+        self.hints_given += 1
+        _put(self.reply, self.problem.hints_up_to(self.hints_given))
 
-def _button(label: str, action: Any) -> Any:
-    button = widgets.Button(description=label)
-    button.on_click(action)
-    return button
+
+class Explainer:
+    """There is one box for each name, so that a pasted table stays when the method changes."""
+
+    def __init__(self) -> None:
+        self.method = widgets.Dropdown(options=list(FORMS), description="Method")
+        self.boxes: dict[str, Any] = {}
+        self.main, self.more, self.reply = widgets.VBox(), widgets.VBox(), widgets.Output()
+        self.folded = widgets.Accordion([self.more], titles=["More options"])
+        buttons = _buttons({"Explain": self.explain, "Fill in an example": self.example})
+        self.box = _panel(self.method, self.main, self.folded, buttons, self.reply)
+        self.method.observe(self.lay_out, "value")
+        self.lay_out()
+
+    def lay_out(self, _event: Any = None) -> None:
+        form = FORMS[self.method.value]
+        self.shown = {name: self._box(name, field) for name, field in form.fields.items()}
+        self.main.children = [self.shown[name] for name in form.main]
+        self.more.children = [box for name, box in self.shown.items() if name not in form.main]
+        self.folded.layout.display = None if self.more.children else "none"
+        _put(self.reply, "")
+
+    def _box(self, name: str, field: Field) -> Any:
+        key = name if field.shared else f"{self.method.value} {name}"
+        if key not in self.boxes:
+            if field.kind == "table":
+                self.boxes[key] = widgets.Textarea(rows=8, continuous_update=False)
+            elif field.kind == "choice":
+                self.boxes[key] = widgets.Dropdown(options=list(field.choices))
+            else:
+                self.boxes[key] = _line("", self.explain)
+        self.boxes[key].description = field.label
+        return self.boxes[key]
+
+    def explain(self, _event: Any = None) -> None:
+        typed = {name: box.value for name, box in self.shown.items()}
+        _put(self.reply, FORMS[self.method.value].reply(typed))
+
+    def example(self, _event: Any = None) -> None:
+        for name, text in FORMS[self.method.value].example.items():
+            self.shown[name].value = text
+        self.explain()
+
+
+def _panel(*parts: Any) -> Any:
+    return widgets.VBox([widgets.HTML(STYLE), *parts]).add_class("practice")
+
+
+def _line(label: str, on_enter: Callable[[], None]) -> Any:
+    """A box for a line of text. The browser reports Enter first, and then any new text."""
+    box, entered = widgets.Text(description=label, continuous_update=False), False
+
+    def submitted(*_: Any) -> None:
+        nonlocal entered
+        entered = True
+        on_enter()
+
+    def changed(_: Any) -> None:
+        nonlocal entered
+        if entered:
+            entered = False
+            on_enter()
+
+    box.on_msg(submitted)
+    box.observe(changed, "value")
+    return box
+
+
+def _buttons(actions: dict[str, Any]) -> Any:
+    buttons = [widgets.Button(description=label) for label in actions]
+    for button, action in zip(buttons, actions.values(), strict=True):
+        button.on_click(action)
+    return widgets.HBox(buttons)
 
 
 def _put(output: Any, text: str) -> None:

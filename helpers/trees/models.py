@@ -39,7 +39,7 @@ class DecisionTree(Estimator):
 
     coding_: Coding
     tree_: Tree
-    _method: Method
+    method_: Method
 
     def __init__(
         self,
@@ -69,8 +69,8 @@ class DecisionTree(Estimator):
         new._remember_columns(X, table)
         targets, limits = new._learn_targets(y, len(table)), self._limits()
         askers = [self._asker(categories) for categories in new.coding_.categories]
-        new._method = Method(self.criterion, askers, self.choose, self.min_leaf)
-        steps = grow(new.tree_, table, targets, new._method, limits)
+        new.method_ = Method(self.criterion, askers, self.choose, self.min_leaf)
+        steps = grow(new.tree_, table, targets, new.method_, limits)
         yield from validate(new.tree_, steps, *new._data(*validation)) if validation else steps
         vars(self).update(vars(new.prune_cost_complexity(self.alpha) if self.alpha else new))
 
@@ -106,7 +106,7 @@ class DecisionTree(Estimator):
         import pandas as pd
 
         words, (columns, tallies), lines = self.wording(), self._rows_at(X, y, node), {}
-        method = self._method if limited else self._method._replace(min_leaf=0)
+        method = self.method_ if limited else self.method_._replace(min_leaf=0)
         for j, x in enumerate(columns):
             if split := best_split(j, x, tallies, self.tree_.nodes[node], method):
                 two_way = isinstance(split.question, Cut) or not self.multiway
@@ -122,7 +122,7 @@ class DecisionTree(Estimator):
         columns, tallies = self._rows_at(X, y, node)
         x = columns[self.coding_.number_column(column)]
         branches, question = by_threshold(x[~np.isnan(x)], tallies[:, ~np.isnan(x)])
-        gains = score(branches, self.tree_.nodes[node], self._method)
+        gains = score(branches, self.tree_.nodes[node], self.method_)
         tried = np.flatnonzero(gains >= 0)
         return np.array([question(i).threshold() for i in tried.tolist()]), gains[tried]
 

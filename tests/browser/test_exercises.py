@@ -4,6 +4,7 @@ import pytest
 
 from helpers.exercises import TOPICS, new_problem
 from helpers.exercises.answers import items
+from helpers.exercises.working.forms import FORMS
 
 sync_api = pytest.importorskip("playwright.sync_api")
 from tests.browser import lab  # noqa: E402
@@ -31,31 +32,65 @@ def test_a_wrong_answer_a_hint_and_a_right_answer(served, chromium):
     tab.close()
 
 
-def test_the_practice_panel(served, chromium):
-    tab = lab.Tab(chromium, served, "exam_practice.ipynb")
+CUT_OFF = """all => all.filter(e => e.offsetParent && (
+  e.scrollWidth > e.clientWidth + 1 || e.getBoundingClientRect().right > innerWidth
+  || e.tagName == 'INPUT' && e.clientWidth < 150)).map(e => e.outerHTML)"""
+
+
+@pytest.fixture(scope="module")
+def narrow(served, chromium):
+    tab = lab.Tab(chromium, served, "exam_practice.ipynb", size=(520, 1400))
+    tab.command("application:toggle-left-area")
     tab.command("notebook:run-all-cells")
-    panel = tab.cell("panel")
+    yield tab
+    assert_no_errors(tab)
+    tab.close()
+
+
+def test_the_practice_panel(narrow):
+    panel = narrow.cell("panel")
     panel.scroll_into_view_if_needed()
     for name, topic in TOPICS.items():
         panel.locator("select").select_option(label=f"{topic.chapter}. {topic.title}")
         expect(panel).to_contain_text(f'new_problem("{name}"')
         first, *_ = new_problem(name).answer
         expect(panel.get_by_label(first, exact=True)).to_be_visible()
-        cut_off = "all => all.filter(e => e.scrollWidth > e.clientWidth).map(e => e.innerText)"
-        assert panel.locator("label").evaluate_all(cut_off) == []
+        assert panel.locator("label, input, button").evaluate_all(CUT_OFF) == []
     panel.locator("select").select_option(label="4. Normal equations and ridge")
     expect(panel).to_contain_text('new_problem("ridge"')
     seed = int(re.search(r"seed=(\d+)", panel.inner_text())[1])
-    panel.get_by_label("by least squares").fill("99")
+    panel.get_by_label("by least squares").fill("99, 99")
     panel.get_by_role("button", name="Check").click()
-    expect(panel).to_contain_text("give 2 numbers")
-    panel.get_by_role("button", name="Hint").click()
-    expect(panel).to_contain_text("Hint. Centre")
+    expect(panel).to_contain_text("Not yet")
+    for level in (1, 2):
+        panel.get_by_role("button", name="Hint").click()
+        expect(panel).to_contain_text(f"Hint {level} of 3")
     for name, value in new_problem("ridge", seed).answer.items():
-        panel.get_by_label(name).fill(", ".join(f"{item:.4f}" for item in items(value)))
-    panel.get_by_role("button", name="Check").click()
+        panel.get_by_label(name).fill("")
+        narrow.page.keyboard.type(", ".join(f"{item:.4f}" for item in items(value)))
+    narrow.page.keyboard.press("Enter")
     expect(panel).to_contain_text("✓ Right")
     panel.get_by_role("button", name="Show solution").click()
-    expect(panel).to_contain_text("The normal equations are")
-    assert_no_errors(tab)
-    tab.close()
+    expect(panel).to_contain_text("the normal equations")
+
+
+def test_a_pasted_table_is_explained_and_stays_text(narrow):
+    panel = narrow.cell("explain-panel")
+    panel.scroll_into_view_if_needed()
+    panel.get_by_label("The table").fill(
+        "价格\t<b>a|b</b>\t买\n$5\t*x*\t是\n$6\t*x*\t否\n$5\t_y_\t是"
+    )
+    panel.get_by_label("Method").select_option(label="6. ID3 tree")
+    panel.get_by_label("A row to predict").fill("$6, *x*")
+    narrow.page.keyboard.press("Enter")
+    expect(panel).to_contain_text("For the query it answers 否.")
+    expect(panel).to_contain_text("Column 价格: categories ($5, $6).")
+    expect(panel.locator("td", has_text="<b>a│b</b>")).to_be_visible()
+    for title in FORMS:
+        panel.get_by_label("Method").select_option(label=title)
+        expect(panel).not_to_contain_text("Answer.")
+        panel.get_by_role("button", name="Fill in an example").click()
+        expect(panel.locator("p", has_text="Answer.")).to_be_attached()
+        expect(panel.locator(".jp-RenderedMarkdown")).not_to_contain_text("$", use_inner_text=True)
+        assert panel.locator("mjx-merror").count() == 0
+        assert panel.locator("label, input, button").evaluate_all(CUT_OFF) == []

@@ -27,6 +27,7 @@ TOPICS = {
     "ridge": Topic(4, "Normal equations and ridge", linear.ridge),
     "mle-map": Topic(5, "MLE and MAP", probability.mle_and_map),
     "gain": Topic(6, "Gain, gain ratio and Gini", splitting.gain),
+    "tree": Topic(6, "Growing a whole tree", splitting.whole_tree),
     "missing": Topic(6, "Gain with missing values", splitting.missing),
     "pruning": Topic(6, "Pruning on a validation set", splitting.pruning),
     "logistic": Topic(7, "A logistic step, precision and recall", linear.logistic_step),

@@ -1,10 +1,14 @@
 """Problems on nearest neighbours and kd-trees."""
 
+from typing import Any
+
 import numpy as np
 from numpy.random import Generator
 
 from helpers.core.checks import Array
-from helpers.exercises.drills.problem import Problem, sideways, table, tex
+from helpers.exercises.drills.problem import Problem, coordinates, sideways
+from helpers.exercises.working import explain
+from helpers.exercises.working.writing import listed, tex
 from helpers.neighbors import KDTree, KNNClassifier, lp_distance
 from helpers.neighbors.kdtree import Node
 
@@ -15,29 +19,13 @@ BUILDING = (
 )
 
 
-def _root(square: float | Array) -> str:
-    """The square root of a whole number, exactly."""
-    whole = round(float(square))
-    return f"${round(whole**0.5)}$" if round(whole**0.5) ** 2 == whole else f"$\\sqrt{{{whole}}}$"
-
-
 def _points(rng: Generator, n: int) -> Array:
     """No two share a coordinate, so no median is tied."""
     return np.column_stack([rng.permutation(9)[:n] + 1 for _ in range(2)])
 
 
-def _construction(tree: KDTree) -> str:
-    def name(node: Node | None) -> str:
-        return NAMES[node.rows[0]] if node else "none"
-
-    rows = []
-    for node in tree.nodes():
-        if node.cut is not None:
-            below = np.concatenate([n.rows for n in tree.nodes(node)])
-            ordered = NAMES[below[np.argsort(tree.points[below, node.axis])]]
-            cut = f"$x_{node.axis + 1} = {node.cut:g}$"
-            rows.append([ordered, name(node), cut, name(node.left), name(node.right)])
-    return table(["points, sorted", "median", "cut", "left child", "right child"], rows)
+def _named(points: Array) -> dict[str, Any]:
+    return {"point": NAMES[: len(points)], **coordinates(points)}
 
 
 def _by_level(root: Node) -> list[str]:
@@ -49,17 +37,21 @@ def _by_level(root: Node) -> list[str]:
 
 def kd_build(rng: Generator) -> Problem:
     points = _points(rng, int(rng.integers(6, 8)))
-    tree = KDTree(points)
-    nodes = list(tree.nodes())
+    nodes = list(KDTree(points).nodes())
+    order = [NAMES[node.rows[0]] for node in nodes]
     swapped = [NAMES[node.rows[0]] for node in KDTree(points[:, ::-1]).nodes()]
     return Problem(
         statement=f"Build the kd-tree of these points. {BUILDING} List each node, then its left "
-        "subtree, then its right."
-        + sideways({"point": NAMES[: len(points)], "$(x_1, x_2)$": points}),
+        "subtree, then its right." + sideways(_named(points)),
         given={"points": points},
-        answer={"the letters in that order": [NAMES[node.rows[0]] for node in nodes]},
-        hints=["Sort all the points by $x_1$ to find the root. Then sort each side by $x_2$."],
-        solution="Each line sorts the points of one cell along its axis." + _construction(tree),
+        answer={"the letters in that order": order},
+        points=dict(zip(NAMES, points, strict=False)),
+        hints=[
+            "Sort all the points by $x_1$ to find the root.",
+            "The points before the root go left, and those after it go right. Sort each side by $x_2$.",
+            f"The root is {order[0]}, and its left child is {order[1]}.",
+        ],
+        solution=explain(KDTree, _named(points)).body,
         mistakes={
             "The root cuts on $x_1$, not $x_2$.": swapped,
             "The tree is right, but that lists it level by level. Finish the left subtree "
@@ -71,52 +63,31 @@ def kd_build(rng: Generator) -> Problem:
 def kd_search(rng: Generator) -> Problem | None:
     points, query = _points(rng, 7), rng.integers(0, 11, 2)
     tree = KDTree(points)
-    rows, order, actions = [], [], set[str]()
-    met: list[str] = []  # each point as it is first reached, on the way down
-    for action, node, best, _, radius in tree.steps(query):
-        name, parent = (
-            NAMES[node.rows[0]],
-            next((n for n in tree.nodes() if node in (n.left, n.right)), node),
-        )
-        gap, actions = abs(query[parent.axis] - (parent.cut or 0)), actions | {action}
-        if action == "descend" and query[node.axis] == node.cut:
-            return None
-        if action != "prune" and name not in met:
-            met.append(name)
-        if action == "measure":
-            order.append(name)
-            distance = _root(lp_distance(query, points[node.rows[0]]) ** 2)
-            rows.append(
-                [f"measure {name}", f"it is {distance} away", NAMES[best[0]], _root(radius**2)]
-            )
-        elif action != "descend":
-            if np.isclose(gap, radius):
-                return None
-            move = f"cross to {name}" if action == "cross" else f"prune {name}"
-            rows.append(
-                [
-                    move,
-                    f"the cut of {NAMES[parent.rows[0]]} is ${gap:g}$ away",
-                    NAMES[best[0]],
-                    _root(radius**2),
-                ]
-            )
+    steps = list(tree.steps(query))
     (first, second), (nearest, _) = (found[0] for found in tree.query([query], k=2))
-    if first in (0, second) or not {"cross", "prune"} <= actions:
+    if first in (0, second) or not {"cross", "prune"} <= {step.action for step in steps}:
         return None
+    for action, node, _, _, radius in steps:  # no decision may hang on a tie
+        if action != "prune" and node.cut is not None:
+            gap = abs(query[node.axis] - node.cut)
+            if gap == 0 or (action == "measure" and np.isclose(gap, radius)):
+                return None
+    order = [NAMES[step.node.rows[0]] for step in steps if step.action == "measure"]
+    met = list(dict.fromkeys(NAMES[s.node.rows[0]] for s in steps if s.action != "prune"))
     return Problem(
-        statement=f"Build the kd-tree of these points. {BUILDING} Search "
-        f"it for the nearest neighbour of "
-        f"${tex(query)}$, by Euclidean distance. Go down to a leaf, and measure each node on the way "
-        "back up, before deciding about its far side. Search a far side in the same way."
-        + sideways({"point": NAMES, "$(x_1, x_2)$": points}),
+        statement=f"Build the kd-tree of these points. {BUILDING} Search it for the nearest "
+        f"neighbour of ${tex(query)}$, by Euclidean distance. Go down to a leaf, and measure each "
+        "node on the way back up, before deciding about its far side. Search a far side in the same "
+        "way." + sideways(_named(points)),
         given={"points": points, "query": query},
-        answer={"the points measured, in order": order, "the nearest": NAMES[nearest]},
-        hints=["Search a far side only if its cut is closer than the best point so far."],
-        solution="The tree is"
-        + _construction(tree)
-        + "and the search goes"
-        + table(["move", "why", "best", "radius"], rows),
+        answer={"the points measured in order": order, "the nearest": NAMES[nearest]},
+        points=dict(zip(NAMES, points, strict=True)),
+        hints=[
+            "On the way down, compare one coordinate at each node, and measure nothing yet.",
+            "Search a far side only if its cut is closer than the best point so far.",
+            f"The way down passes {met[0]} and {met[1]}, so the first point measured is {met[2]}.",
+        ],
+        solution=explain(KDTree, _named(points), query=query).body,
         mistakes={
             "A node is measured on the way back up, not on the way down.": [met, ...],
             "Those are the nodes of the first descent. The ball reaches a cut, so search its far "
@@ -130,43 +101,34 @@ def vote(rng: Generator) -> Problem | None:
     labels = rng.permutation(["red", "blue"] * 3)
     distances = {p: lp_distance(points, query, p) for p in (1, 2)}
     ranked = {p: np.sort(found) for p, found in distances.items()}
+    rows = {p: np.flatnonzero(distances[p] <= ranked[p][2]) for p in (1, 2)}
     if any(found[2] == found[3] or found[0] == 0 for found in ranked.values()):
         return None
-    models = {p: KNNClassifier(3, p).fit(points, labels) for p in (1, 2)}
-    rows = {p: model.neighbors([query])[1][0] for p, model in models.items()}
-    winners = {p: model.predict([query])[0] for p, model in models.items()}
     if set(rows[1]) == set(rows[2]):
         return None
-    data = {"point": NAMES[:6], "$x$": points, "class": labels}
-    metrics = {1: "Manhattan", 2: "Euclidean"}
-    verdicts = (
-        f"By the {metrics[p]} distance the nearest three are "
-        f"{', '.join(NAMES[rows[p]])}, so {winners[p]} wins."
-        for p in metrics
-    )
+    table = _named(points) | {"class": labels}
+    votes = {p: explain(KNNClassifier(3, p), table, query=query) for p in (1, 2)}
     return Problem(
-        statement=f"Classify ${tex(query)}$ by its 3 nearest neighbours, "
-        f"under the Manhattan distance and "
-        "under the Euclidean." + sideways(data),
+        statement=f"Classify ${tex(query)}$ by its 3 nearest neighbours, under the Manhattan "
+        "distance and under the Euclidean." + sideways(table),
         given={"points": points, "labels": labels, "query": query},
         answer={
-            "the Manhattan neighbours": NAMES[np.sort(rows[1])],
-            "the Manhattan verdict": winners[1],
-            "the Euclidean neighbours": NAMES[np.sort(rows[2])],
-            "the Euclidean verdict": winners[2],
+            "the Manhattan neighbours": NAMES[rows[1]],
+            "the Manhattan verdict": votes[1].answer,
+            "the Euclidean neighbours": NAMES[rows[2]],
+            "the Euclidean verdict": votes[2].answer,
         },
         unordered=("the Manhattan neighbours", "the Euclidean neighbours"),
+        points=dict(zip(NAMES, points, strict=False)),
         hints=[
-            "Manhattan adds the two gaps. For Euclidean it is enough to compare sums of squares."
+            "Write down each point's two gaps from the query, without their signs.",
+            "Manhattan adds the two gaps. For Euclidean it is enough to compare sums of squares.",
+            f"The Manhattan distances are {listed(f'{d:g}' for d in distances[1])}.",
         ],
-        solution="The distances from the query are"
-        + sideways(
-            data | {"Manhattan": distances[1], "Euclidean": [_root(d**2) for d in distances[2]]}
-        )
-        + " ".join(verdicts),
+        solution="\n\n".join(working.body for working in votes.values()),
         mistakes={
             "The two distances are the other way round.": [
-                [NAMES[np.sort(rows[p])], winners[p]] for p in (2, 1)
+                [NAMES[rows[p]], votes[p].answer] for p in (2, 1)
             ]
         },
     )

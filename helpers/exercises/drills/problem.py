@@ -1,15 +1,16 @@
-"""A hand-sized problem, and the means to write one down."""
+"""A hand-sized problem. Its solution comes from the writers that `explain` uses."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
 from typing import Any
 
 import numpy as np
 
-from helpers.display.page import markdown
+from helpers.core.checks import check_integer
 from helpers.exercises.answers import matches
+from helpers.exercises.front import markdown
 from helpers.exercises.marking import Calculation
+from helpers.exercises.working.writing import listed, paragraphs, table, tex
 
 
 @dataclass
@@ -19,12 +20,17 @@ class Problem(Calculation):
 
     @property
     def question(self) -> str:
-        return f"{self.statement}\n\n**Give:** {'; '.join(self.answer)}."
+        return f"{self.statement.rstrip()}\n\nGive {listed(self.answer)}."
 
     @property
     def worked(self) -> str:
         parts = (f"{name}: {written(value)}" for name, value in self.answer.items())
         return f"{self.solution}\n\n**Answer.** {'; '.join(parts)}."
+
+    def hints_up_to(self, level: int) -> str:
+        """Each hint gives more away than the one before."""
+        shown = enumerate(self.hints[: check_integer("level", level, 1)], start=1)
+        return paragraphs(f"**Hint {n} of {len(self.hints)}.** {hint}" for n, hint in shown)
 
     def hides_a_mistake(self) -> bool:
         """Whether a known mistake, rounded to two digits, would pass for the right answer."""
@@ -39,8 +45,8 @@ class Problem(Calculation):
         """Say whether the answer, with its parts in the order asked for, is right."""
         markdown(self.mark(answer).markdown)
 
-    def hint(self) -> None:
-        markdown(f"**Hint.** {' '.join(self.hints)}")
+    def hint(self, level: int = 1) -> None:
+        markdown(self.hints_up_to(level))
 
     def show(self) -> None:
         markdown(self.question)
@@ -50,7 +56,7 @@ class Problem(Calculation):
 
 
 def _rounded(values: list[Any]) -> list[str]:
-    return [value if isinstance(value, str) else f"{value:#.2g}" for value in values]
+    return [value if isinstance(value, str) else f"{float(value):#.2g}" for value in values]
 
 
 def is_friendly(value: float) -> bool:
@@ -58,31 +64,22 @@ def is_friendly(value: float) -> bool:
     return abs(Fraction(float(value)).limit_denominator(200) - value) < 1e-12
 
 
-def tex(value: Any) -> str:
-    """A number as an exact fraction if it is one, and otherwise to four digits. A list, in brackets."""
-    if np.ndim(value):
-        return f"({', '.join(map(tex, value))})"
-    exact = Fraction(float(value)).limit_denominator(10_000)
-    if abs(exact - value) > (1e-10 if exact.denominator < 100 else 1e-14):
-        return f"{value:#.4g}"
-    top, bottom = abs(exact.numerator), exact.denominator
-    size = str(top) if bottom == 1 else rf"\frac{{{top}}}{{{bottom}}}"
-    return f"{{-{size}}}" if exact < 0 else size  # the braces keep the sign close to its number
-
-
 def written(value: Any) -> str:
     """Words as they are, and numbers as math."""
-    if isinstance(value, str):
-        return value
-    return ", ".join(value) if np.asarray(value).dtype.kind == "U" else f"${tex(value)}$"
+    if np.asarray(value).dtype.kind == "U":
+        return ", ".join(np.atleast_1d(value))
+    return f"${tex(value, fraction=True)}$"
 
 
-def table(header: list[str], rows: Iterable[Iterable[Any]]) -> str:
-    lines = [header, [":-:"] * len(header), *([written(cell) for cell in row] for row in rows)]
-    return "\n\n" + "\n".join(f"| {' | '.join(line)} |" for line in lines) + "\n\n"
-
-
-def sideways(rows: dict[str, Any]) -> str:
-    """A table with one column for each data row, which takes less of the page."""
-    (name, first), *rest = rows.items()
+def sideways(columns: dict[str, Any]) -> str:
+    """A table with a line for each of its columns, which takes less of the page."""
+    (name, first), *rest = columns.items()
     return table([name, *map(str, first)], ([name, *values] for name, values in rest))
+
+
+def numbered(columns: dict[str, Any]) -> dict[str, Any]:
+    return {"row": range(1, len(next(iter(columns.values()))) + 1), **columns}
+
+
+def coordinates(points: Any) -> dict[str, Any]:
+    return {"$x_1$": points[:, 0], "$x_2$": points[:, 1]}

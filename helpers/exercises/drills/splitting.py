@@ -1,59 +1,66 @@
 """Problems on decision trees."""
 
+from typing import Any
+
 import numpy as np
 from numpy.random import Generator
 
-from helpers.core.checks import Array
-from helpers.exercises.drills.problem import Problem, is_friendly, sideways, table, tex
-from helpers.trees import ENTROPY, GINI, ID3, entropy, gini
+from helpers.exercises.drills.problem import Problem, is_friendly, numbered, sideways
+from helpers.exercises.working import explain
+from helpers.exercises.working.data import Needs, read
+from helpers.exercises.working.grown import Grown
+from helpers.exercises.working.pruning import on_validation, reduced_error
+from helpers.exercises.working.splits import Scores
+from helpers.exercises.working.writing import paragraphs, table, tex
+from helpers.trees import ENTROPY, GINI, ID3, CARTClassifier, entropy
+from helpers.trees.models import DecisionTree
 
 SIZES = ["large", "medium", "small"]
+WEATHER = {"sky": ["cloud", "rain", "sun"], "wind": ["calm", "windy"], "air": ["cold", "warm"]}
 
 
-def _branches(counts: Array, with_gini: bool) -> str:
-    names = [*SIZES[: len(counts)], "together"]
-    rows = zip(names, [*counts, counts.sum(axis=0)], strict=True)
-    cells = (
-        [name, *c, c.sum() / counts.sum(), entropy(c), *[gini(c)] * with_gini] for name, c in rows
-    )
-    return table(["size", "no", "yes", "weight", "entropy", *["Gini"] * with_gini], cells)
+def _grow(model: DecisionTree, columns: dict[str, Any], held_out: int = 0) -> Grown:
+    data = read(columns, Needs("categories", "classes", gaps=True))
+    return Grown(model, data, np.arange(len(data.rows))[::-1] < held_out)
+
+
+def _at_the_root(grown: Grown, ratios: bool = False) -> str:
+    scores = Scores(grown, 0)
+    return paragraphs([scores.opening(), *scores.working(ratios)])
 
 
 def gain(rng: Generator) -> Problem | None:
     counts = rng.integers(0, 5, (rng.integers(2, 4), 2))
     sizes, totals = counts.sum(axis=1), counts.sum(axis=0)
-    if (
-        not (sizes.all() and totals.all())
-        or ENTROPY.gain(counts) < 0.05
-        or not ENTROPY.after(counts)
-    ):
-        return None
     found, drop = ENTROPY.gain(counts), GINI.gain(counts)
+    if not (sizes.all() and totals.all()) or found < 0.05 or not ENTROPY.after(counts):
+        return None
     if counts.sum() > 12 or not (is_friendly(drop) and is_friendly(GINI.after(counts))):
         return None
-    ratio = found / entropy(sizes)
+    rows = {
+        "size": np.repeat(SIZES[: len(counts)], sizes),
+        "class": np.repeat(["no", "yes"] * len(counts), counts.ravel()),
+    }
+    vars(by_gini := CARTClassifier())["multiway"] = True
     return Problem(
         statement="A node is split by size. The table counts the rows of each class. Use bits."
-        + table(
-            ["size", "no", "yes"], ([name, *row] for name, row in zip(SIZES, counts, strict=False))
-        ),
+        + table(["size", "no", "yes"], ([s, *row] for s, row in zip(SIZES, counts, strict=False))),
         given={"counts": counts},
         answer={
             "the information gain": found,
-            "the gain ratio": ratio,
+            "the gain ratio": found / entropy(sizes),
             "the drop in Gini impurity": drop,
         },
         hints=[
-            "Weight each branch by its share of the rows. The ratio "
-            "divides by the entropy of those shares."
+            "Work out the entropy and the Gini impurity of the whole node, and then of each branch.",
+            "Weight each branch by its share of the rows. The ratio divides the gain by the entropy "
+            "of those shares.",
+            f"The node's entropy is ${tex(entropy(totals))}$, and the branches' weighted entropy is "
+            f"${tex(ENTROPY.after(counts))}$.",
         ],
-        solution="A branch's weight is its share of the rows."
-        + _branches(counts, with_gini=True)
-        + f"The branches' weighted entropy is "
-        f"${tex(ENTROPY.after(counts))}$, so the gain is ${tex(found)}$. "
-        f"The entropy of the weights, the intrinsic value, is "
-        f"${tex(entropy(sizes))}$, and the ratio divides by it. "
-        f"The weighted Gini impurity is ${tex(GINI.after(counts))}$, down from ${tex(gini(totals))}$.",
+        solution=paragraphs(
+            [_at_the_root(_grow(ID3(), rows), True), _at_the_root(_grow(by_gini, rows))]
+        ),
         mistakes={
             "The ratio divides by the entropy of the branch sizes, not of the labels.": [
                 found,
@@ -61,10 +68,54 @@ def gain(rng: Generator) -> Problem | None:
                 ...,
             ],
             "Use logarithms to base 2.": [found * np.log(2), ..., ...],
-            "The last is the impurity that remains. Give the drop.": [
+            "The last is the impurity that remains. Give the drop.": [..., ..., GINI.after(counts)],
+        },
+    )
+
+
+def whole_tree(rng: Generator) -> Problem | None:
+    days = {name: rng.choice(values, 8) for name, values in WEATHER.items()}
+    days["go"] = rng.choice(["no", "yes"], 8)
+    grown = _grow(ID3(), numbered(days))
+    splits = [step.split for step in grown.steps if step.split]
+    if len(splits) not in (2, 3) or not {step.outcome for step in grown.steps} <= {"split", "pure"}:
+        return None
+    for step in grown.steps:  # no choice may hang on a tie, or on a last digit
+        gains = (
+            sorted(s.gain for s in Scores(grown, step.number).allowed.values())
+            if step.split
+            else []
+        )
+        if gains and gains[-1] < max([0, *gains[:-1]]) + 0.02:
+            return None
+    asked, leaves = [grown.column(split) for split in splits], len(grown.tree.leaves())
+    return Problem(
+        statement="Grow the whole ID3 tree that predicts go, using bits. List each node's column "
+        "before those of its branches, and take the branches in alphabetical order."
+        + sideways(numbered(days)),
+        given={"days": days},
+        answer={
+            "the gain at the root": splits[0].gain,
+            "the list of columns": asked,
+            "the number of leaves": leaves,
+        },
+        hints=[
+            "Work out the gain of each column on all eight rows, and split on the largest.",
+            "A branch whose rows all agree is a leaf. In any other, start again with only its rows.",
+            f"The root splits on {asked[0]}.",
+        ],
+        solution=explain(ID3(), numbered(days)).body,
+        mistakes={
+            "Use logarithms to base 2.": [splits[0].gain * np.log(2), ..., ...],
+            "That is the entropy that remains. The gain takes it from the root's.": [
+                ENTROPY.after(splits[0].branches),
                 ...,
                 ...,
-                GINI.after(counts),
+            ],
+            "That counts every node. Count only those that give an answer.": [
+                ...,
+                ...,
+                leaves + len(splits),
             ],
         },
     )
@@ -73,28 +124,29 @@ def gain(rng: Generator) -> Problem | None:
 def missing(rng: Generator) -> Problem | None:
     n = int(rng.choice([8, 9, 10]))
     sizes, y = rng.choice(SIZES[:2], n), rng.choice(["no", "yes"], n)
-    sizes[rng.choice(n, 2, replace=False)] = ""
-    model = ID3(max_depth=1).fit(sizes[:, None], y)
-    split = model.tree_.nodes[0].split
+    sizes[rng.choice(n, 2, replace=False)] = "?"
+    rows = numbered({"size": sizes, "class": y})
+    grown = _grow(ID3(max_depth=1), rows)
+    split = grown.tree.nodes[0].split
     if split is None or split.gain < 0.05 or split.sizes[0] == split.sizes[1]:
         return None
     rho, share = split.sizes.sum() / n, split.sizes[0] / split.sizes.sum()
     return Problem(
-        statement="A node with these rows, each of weight 1, is split by "
-        "size. A question mark is a missing value. Use bits."
-        + sideways({"row": range(1, n + 1), "size": [size or "?" for size in sizes], "class": y}),
+        statement="A node with these rows, each of weight 1, is split by size. A question mark is a "
+        "missing value. Allow for the gaps, and use bits." + sideways(rows),
         given={"sizes": sizes, "y": y},
         answer={
-            "the gain, allowing for the gaps": split.gain,
+            "the gain": split.gain,
             "the weight that a row with a gap sends to large": share,
         },
-        hints=["Work out the gain on the known rows alone, and multiply by their share."],
-        solution="The rows whose size is known are"
-        + _branches(split.branches, with_gini=False)
-        + f"On them the gain is ${tex(split.gain / rho)}$. They are the share "
-        f"$\\rho = {tex(rho)}$ of the node, and the "
-        "gain is multiplied by that. A row with a gap goes down both branches, "
-        "with the weights in the table.",
+        hints=[
+            "Set aside the two rows with a gap, and work out the gain on the rest.",
+            "Multiply that gain by the share of the rows that are known. A row with a gap is divided "
+            "between the branches as the known rows are.",
+            f"On the {n - 2} known rows, the gain is ${tex(split.gain / rho)}$.",
+        ],
+        solution=f"{_at_the_root(grown)}\n\nA row with a gap is shared out as the known rows are, so "
+        f"large gets rows {grown.rows(*grown.reaching[1])}.",
         mistakes={
             "That is the gain on the known rows. Multiply by their share.": [
                 split.gain / rho,
@@ -110,63 +162,44 @@ def missing(rng: Generator) -> Problem | None:
 
 def pruning(rng: Generator) -> Problem | None:
     X, y = rng.choice(["a", "b"], (30, 3)), rng.choice(["no", "yes"], 30)
-    model = ID3(max_depth=2).fit(X[:23], y[:23])
-    nodes, words, validation = model.tree_.nodes, model.wording(), (X[23:], y[23:])
+    model, validation = ID3(max_depth=2).fit(X[:23], y[:23]), (X[23:], y[23:])
+    nodes, words = model.tree_.nodes, model.wording()
     inner = [number for number in model.tree_.walk() if nodes[number].children]
-    if len(inner) < 3 or any(
-        len({words.answer(c) for c in nodes[n].children}) < 2 for n in inner[1:]
-    ):
+    if len(inner) < 3 or any(len(set(map(words.answer, nodes[n].children))) < 2 for n in inner[1:]):
         return None
-    verdicts, pruned = (
-        list(model.reduced_error_steps(*validation)),
-        model.prune_reduced_error(*validation),
-    )
+    pruned, cautious = (model.prune_reduced_error(*validation, ties) for ties in (True, False))
     if not 1 < pruned.n_leaves_ < 4:
         return None
 
     def errors(tree: ID3) -> int:
         return int(np.sum(tree.predict(X[23:]) != y[23:]))
 
-    def path(number: int) -> str:
-        above = next((n for n in inner if number in nodes[n].children), None)
-        if above is None or not (split := nodes[above].split):
-            return "the root"
-        test = f"{words.column(split)} = {words.branch(split, nodes[above].children.index(number))}"
-        return f"{path(above)}, {test}" if above else test
-
+    # The 23 training rows are never shown, so the validation rows are the ones numbered from 1.
+    columns = {"row": np.roll(range(1, 31), 23), **{f"x{j}": X[:, j] for j in range(3)}, "class": y}
+    grown = _grow(ID3(max_depth=2), columns, held_out=7)
     described = [
-        [path(n), words.column(s) if (s := nodes[n].split) else "leaf", words.answer(n)]
+        [grown.path(n), grown.column(s) if (s := nodes[n].split) else "leaf", words.answer(n)]
         for n in model.tree_.walk()
     ]
-    steps = (
-        [path(v.number), v.as_subtree, v.as_leaf, "prune" if v.pruned else "keep"] for v in verdicts
-    )
-    cautious = model.prune_reduced_error(*validation, prune_ties=False)
+    steps, final = reduced_error(grown, grown.tree, prune_ties=True)
     return Problem(
-        statement="Prune this tree by reduced error, from the bottom "
-        "up. A pruned node answers with its "
-        "training majority. If a leaf and a subtree tie, prune."
+        statement="Prune this tree by reduced error, from the bottom up. A pruned node answers with "
+        "its training majority. If a leaf and a subtree tie, prune."
         + table(["node", "asks about", "training majority"], described)
         + "The validation rows are"
-        + sideways({"row": range(1, 8), **{f"x{j}": X[23:, j] for j in range(3)}, "class": y[23:]}),
+        + sideways({name: values[23:] for name, values in columns.items()}),
         given={"nodes": described, "X": X[23:], "y": y[23:]},
         answer={
             "the validation errors before": errors(model),
             "the errors after": errors(pruned),
             "the leaves left": pruned.n_leaves_,
         },
-        hints=["At each node, count only the validation rows that reach it."],
-        solution="Each node is judged on the validation rows that reach it. Children come before "
-        "their parent, whose subtree is counted as already pruned."
-        + table(["node", "errors as a subtree", "errors as a leaf", "verdict"], steps)
-        + "Count the errors of the whole tree, before and after, from its answers:"
-        + sideways(
-            {
-                "row": range(1, 8),
-                "class": y[23:],
-                "before": model.predict(X[23:]),
-                "after": pruned.predict(X[23:]),
-            }
-        ),
+        hints=[
+            "Send each validation row down the tree, and mark those that it gets wrong.",
+            "At each node, count only the validation rows that reach it. Compare their errors with "
+            "the errors that the node would make as a leaf.",
+            f"The whole tree makes {errors(model)} errors. Judge the two lower nodes, then the root.",
+        ],
+        solution=paragraphs([*steps, *on_validation(grown, final)]),
         mistakes={"A tie should be pruned.": [errors(model), errors(cautious), cautious.n_leaves_]},
     )

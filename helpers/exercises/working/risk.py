@@ -1,0 +1,105 @@
+"""A decision under a loss matrix, by hand."""
+
+from typing import Any
+
+import numpy as np
+
+from helpers.bayes import conditional_risks
+from helpers.core.checks import Array
+from helpers.exercises.working.pasted import amounts, number, read_grid, split
+from helpers.exercises.working.writing import (
+    Working,
+    bullets,
+    equals,
+    factor,
+    listed,
+    literal,
+    over,
+    table,
+    tex,
+    valued,
+    when,
+)
+
+
+def explain_risk(loss: Any, prior: Any, likelihood: Any = ()) -> Working:
+    """The action with the least risk. `loss` has a row for each action, and a column for each true
+    class. Without a `likelihood` for each class, `prior` is taken as the posterior.
+    """
+    actions, classes, L = _losses(loss)
+    priors, likelihoods = amounts("prior", prior), amounts("likelihood", likelihood)
+    if len(priors) != len(classes) or len(likelihoods) not in (0, len(classes)):
+        raise ValueError(
+            f"Give a prior, and any likelihood, for each of the {len(classes)} classes."
+        )
+    if priors.min() < 0 or abs(priors.sum() - 1) > 0.02:
+        raise ValueError("The priors must be probabilities that add up to 1.")
+    reading = "**How the losses were read.** A row is an action, and a column is the truth."
+    reading += table(
+        ["loss", *classes], ([name, *row] for name, row in zip(actions, L, strict=True))
+    )
+    steps, posteriors = (
+        _bayes_rule(classes, priors, likelihoods) if len(likelihoods) else ([], priors)
+    )
+    risks = conditional_risks(posteriors, L)
+    sums = (
+        " + ".join(f"{factor(v)} \\cdot {tex(p)}" for v, p in zip(row, posteriors, strict=True))
+        for row in L
+    )
+    best = [name for name, risk in zip(actions, risks, strict=True) if risk == risks.min()]
+    steps += [
+        "An action's risk is its row of losses, averaged over the posterior.",
+        bullets(
+            f"For {a}: ${s} {equals(r)}$." for a, s, r in zip(actions, sums, risks, strict=True)
+        ),
+        when(len(best) > 1, f"There is a tie between {listed(best)}, which goes to the first."),
+        _threshold(actions, classes, L),
+    ]
+    conclusion = f"The best action is {best[0]}, with risk ${valued(risks.min())}$."
+    return Working(steps, conclusion, int(risks.argmin()), reading.strip())
+
+
+def _losses(loss: Any) -> tuple[list[str], list[str], Array]:
+    """The names of the actions and of the classes, which may be left off, and the losses."""
+    names, rows = (None, split(loss)) if isinstance(loss, str) else read_grid(loss)
+    if rows and not names and (not rows[0][0] or any(number(text) is None for text in rows[0][1:])):
+        names = rows.pop(0)
+    if not rows or len(rows) > 15 or len(rows[0]) > 15:
+        raise ValueError("The losses need from 1 to 15 actions, a line each, and up to 15 classes.")
+    named = bool(names and not names[0]) or all(number(row[0]) is None for row in rows)
+    L = np.array([amounts("loss", row[named:]) for row in rows])
+    actions = [row[0] if named else f"action {r}" for r, row in enumerate(rows)]
+    classes = names[named:] if names else [f"class {c}" for c in range(L.shape[1])]
+    return list(map(literal, actions)), list(map(literal, classes)), L
+
+
+def _bayes_rule(classes: list[str], priors: Array, likelihoods: Array) -> tuple[list[str], Array]:
+    joint = priors * likelihoods
+    if likelihoods.min() < 0 or not joint.sum():
+        raise ValueError("No likelihood may be negative, and some class must be able to give x.")
+    posteriors = joint / joint.sum()
+    shown = (
+        f"${over(p, joint.sum())} {equals(q)}$" for p, q in zip(joint, posteriors, strict=True)
+    )
+    lines = [
+        ["prior", *priors],
+        ["likelihood", *likelihoods],
+        ["product", *joint],
+        ["posterior", *shown],
+    ]
+    return [
+        "By Bayes' rule, multiply each prior by its likelihood, and divide by the sum of the products.",
+        table(["truth", *classes], lines),
+    ], posteriors
+
+
+def _threshold(actions: list[str], classes: list[str], L: Array) -> str:
+    if L.shape != (2, 2) or not (L[1, 0] > L[0, 0] and L[0, 1] > L[1, 1]):
+        return ""
+    alarm, miss = L[1, 0] - L[0, 0], L[0, 1] - L[1, 1]
+    return (
+        f"In general, let $q$ be the posterior of {classes[1]}. The two risks are equal when "
+        f"${tex(miss)} \\cdot q = {tex(alarm)} \\cdot (1 - q)$. So the threshold is "
+        f"$q = {over(alarm, f'{tex(miss)} + {tex(alarm)}')} {equals(alarm / (miss + alarm), True)}$, "
+        f"and above it {actions[1]} is better."
+    )
