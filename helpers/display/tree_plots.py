@@ -2,6 +2,8 @@
 
 import textwrap
 from collections.abc import Iterable
+from itertools import product
+from statistics import median
 from typing import Any
 
 import matplotlib.pyplot as plt
@@ -9,6 +11,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from helpers.core.base import first_largest
 from helpers.display import plots
@@ -19,6 +22,7 @@ from helpers.trees.models import DecisionTree
 
 FONT = 8.5  # points
 LETTER = 0.62 * FONT / 72  # a generous letter's width, in inches
+PAD = 0.06  # beside a box's text, in inches
 SLOT = 0.8  # the least room for a leaf, in inches
 
 
@@ -33,29 +37,48 @@ class TreePicture:
         self.opened = self._open(max(2, int(width / SLOT)), levels or max(2, int(height / 0.7)))
         self.shown = list(collapse(model.tree_, set(model.tree_.walk()) - self.opened).walk())
         self.parent = {child: n for n in self.opened for child in self.nodes[n].children}
-        self.spans = self._spans()
-        slots = self.spans[0][1]
-        self.letters = max(6, int(width / slots / LETTER) - 1)
-        depth = max(self.nodes[number].depth for number in self.shown)
-        ax.set(xlim=(0, slots), ylim=(-depth - 0.5, 0.4))
-        ax.axis("off")
+        self.tips: dict[int, int] = {}  # how many boxes end the branches under each node
+        for number in reversed(self.shown):
+            self.tips[number] = sum(self.tips[child] for child in self._children(number)) or 1
+        self.letters = max(6, int(width / self.tips[0] / LETTER) - 1)
         self.names = Lettering()
-        for number in self.shown:
-            self._draw(ax, number)
+        boxes = {number: self._box(ax, number) for number in self.shown}
         self.names.print_key()
+        self.reach = {
+            n: box.get_window_extent().width / ax.figure.dpi / 2 + PAD for n, box in boxes.items()
+        }
+        self.across = self._pack(0)
+        for number, box in boxes.items():
+            box.set_position(self.place(number))
+        for child, parent in self.parent.items():
+            (left, top), (right, bottom) = self.place(parent), self.place(child)
+            # The edge turns between the rows, where it passes behind no other box.
+            heights = [top, top - 0.5, top - 0.5, bottom]
+            ax.plot([left, left, right, right], heights, color=GREY, lw=1)
+        depth = max(self.nodes[number].depth for number in self.shown)
+        ax.set(xlim=self._extent(self.shown), ylim=(-depth - 0.5, 0.4))
+        ax.axis("off")
 
     def place(self, number: int) -> tuple[float, float]:
-        return sum(self.spans[number]) / 2, -self.nodes[number].depth
+        return self.across[number], -self.nodes[number].depth
 
     def fade_below(self, ax: Axes, numbers: Iterable[int], strength: float = 0.85) -> None:
         """Veil everything under these nodes."""
-        veils = []
-        for number in self.opened.intersection(numbers):
-            (left, right), top = self.spans[number], self.place(number)[1] - 0.4
-            veils.append([(left, top), (right, top), (right, -99), (left, -99)])
+        veils, waiting = [], list(self.opened.intersection(numbers))
+        for number in waiting:
+            (left, right), top = self._extent(self._children(number)), self.place(number)[1] - 0.46
+            veils.append([(left, top), (right, top), (right, top - 1), (left, top - 1)])
+            waiting += self.opened.intersection(self._children(number))
         ax.add_collection(
             PolyCollection(veils, color="white", alpha=strength, lw=0, zorder=4), False
         )
+
+    def _children(self, number: int) -> list[int]:
+        return list(self.nodes[number].children) if number in self.opened else []
+
+    def _extent(self, numbers: list[int]) -> tuple[float, float]:
+        edges = [self.across[n] + side * self.reach[n] for n in numbers for side in (-1, 1)]
+        return min(edges), max(edges)
 
     def _open(self, slots: int, levels: int) -> set[int]:
         """The nodes whose children are drawn: heaviest first, while they fit."""
@@ -69,24 +92,27 @@ class TreePicture:
                 used += len(node.children) - 1
         return opened
 
-    def _spans(self) -> dict[int, tuple[int, int]]:
-        """The slots under each node. Every box at the tip of a branch has one to itself."""
-        tips = [number for number in self.shown if number not in self.opened]
-        spans = {number: (slot, slot + 1) for slot, number in enumerate(tips)}
-        for number in reversed(self.shown):
-            if number in self.opened:
-                children = self.nodes[number].children
-                spans[number] = spans[children[0]][0], spans[children[-1]][1]
-        return spans
+    def _pack(self, number: int) -> dict[int, float]:
+        """Where a subtree's boxes go, in inches from its root: each branch close to the one before."""
+        across: dict[int, float] = {}
+        for child in (children := self._children(number)):
+            branch = self._pack(child)
+            shifts = [
+                across[old] + self.reach[old] + self.reach[new] - branch[new]
+                for old, new in product(across, branch)
+                if self.nodes[old].depth == self.nodes[new].depth
+            ]
+            across |= {new: at + max(shifts, default=0) for new, at in branch.items()}
+        middle = median([across[child] for child in children] or [0])
+        return {number: 0.0} | {below: at - middle for below, at in across.items()}
 
-    def _draw(self, ax: Axes, number: int) -> None:
+    def _box(self, ax: Axes, number: int) -> Text:
         node, lines = self.nodes[number], []
-        room = min(2, self.spans[number][1] - self.spans[number][0]) * self.letters
+        room = min(2, self.tips[number]) * self.letters
         if (parent := self.parent.get(number)) is not None and (split := self.nodes[parent].split):
             answer = self.words.branch(split, self.nodes[parent].children.index(number))
             answer = answer if isinstance(split.question, Cut) else f"= {self.names(answer)}"
             lines += textwrap.wrap(answer, room, max_lines=2, placeholder="…")
-            ax.plot(*zip(self.place(parent), self.place(number), strict=True), color=GREY, lw=1)
         box: dict[str, Any] = {"boxstyle": "round,pad=0.3", "fc": "white", "ec": GREY}
         if number in self.opened and node.split:
             lines.append(f"{self.names(self.words.column(node.split))}?")
@@ -100,14 +126,8 @@ class TreePicture:
             if node.children:
                 lines[-1], box["ls"] = f"{len(self.model.tree_.leaves(number)):,} leaves", "--"
         text = "\n".join(shorten(line, room) for line in lines)
-        ax.text(
-            *self.place(number),
-            text,
-            size=FONT,
-            ha="center",
-            va="center",
-            bbox=box,
-            **self.names.style,
+        return ax.text(
+            0, 0, text, size=FONT, ha="center", va="center", bbox=box, **self.names.style
         )
 
 

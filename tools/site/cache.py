@@ -36,10 +36,11 @@ def is_fresh(folder: Path) -> bool:
 
 
 @contextmanager
-def filling(folder: Path) -> Iterator[Path]:
+def filling(folder: Path, since: int) -> Iterator[Path]:
     """Yields a draft of the entry, and notes every module and file that this process reads.
 
-    An audit hook cannot be removed, so use this in a process of its own.
+    If one has changed `since` the work began, the entry serves only once. An audit hook cannot be
+    removed, so use this in a process of its own.
     """
     opened: set[str] = set()
 
@@ -53,13 +54,18 @@ def filling(folder: Path) -> Iterator[Path]:
         (draft := Path(scratch, "draft")).mkdir()
         yield draft
         names = opened | {getattr(m, "__file__", None) or "" for m in list(sys.modules.values())}
-        paths = [path for path in map(Path, names) if not path.is_relative_to(draft)]
-        stamps = {str(p): _stamp(p) for p in paths if p.suffix not in (".ipynb", ".pyc")}
-        lasting = {name: stamp for name, stamp in stamps.items() if stamp}
-        (draft / RECORD).write_text(json.dumps(lasting), "utf-8")
+        _record(draft, {path for path in map(Path, names) if path.suffix != ".pyc"}, since)
         for old in folder.parent.iterdir():
             shutil.rmtree(old)
         draft.rename(folder)
+
+
+def _record(draft: Path, paths: set[Path], since: int) -> None:
+    stamps = {p: stamp for p in paths if not p.is_relative_to(draft) and (stamp := _stamp(p))}
+    if all(changed <= since for _, changed in stamps.values()):
+        # Of the notebook, only what names the entry counts, so that its prose can change.
+        kept = {str(path): stamp for path, stamp in stamps.items() if path.suffix != ".ipynb"}
+        (draft / RECORD).write_text(json.dumps(kept), "utf-8")
 
 
 def _stamp(path: Path) -> list[int] | None:

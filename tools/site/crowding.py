@@ -17,12 +17,12 @@ def lettering(figure: Figure) -> list[Text]:
 
 def faults(figure: Figure) -> list[str]:
     """Each text that is cut off, or that runs into another text or another panel."""
-    boxes = {text: _box(text) for text in lettering(figure)}
+    boxes = {text: box(text) for text in lettering(figure)}
     page = figure.bbox.padded(1)
     found = [
         f"{text.get_text()!r} is cut off"
-        for text, box in boxes.items()
-        if not (page.contains(*box.min) and page.contains(*box.max))
+        for text, place in boxes.items()
+        if not (page.contains(*place.min) and page.contains(*place.max))
     ]
     for (a, first), (b, second) in combinations(boxes.items(), 2):
         if first.overlaps(second):
@@ -35,7 +35,8 @@ def faults(figure: Figure) -> list[str]:
     return found
 
 
-def _box(text: Text) -> Bbox:
+def box(text: Text) -> Bbox:
+    """The room that a text needs."""
     if frame := text.get_bbox_patch():
         return frame.get_window_extent().padded(text.figure.dpi / 72)
     # Without an annotation's arrow. Letters need a gap beside them, and have one above and below.

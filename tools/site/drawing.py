@@ -80,7 +80,7 @@ def _narrowest(
     """Widen until the samples have no more faults than in the notebook, which is the last resort."""
     allowed = None
     for width in takewhile(lambda width: width <= max(across, WIDTH), count(WIDTH, 0.3)):
-        for lines in (1, 2, 3):
+        for lines in (1, 2, 3, 4):
             try:
                 copy, samples = shaped((width, lines))
                 if (found := _faults(samples)) and allowed is None:

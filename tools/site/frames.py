@@ -6,6 +6,7 @@ import io
 import json
 import os
 import shutil
+import time
 from concurrent.futures import ProcessPoolExecutor
 from contextlib import chdir, redirect_stdout
 from dataclasses import asdict, dataclass, field
@@ -62,12 +63,13 @@ Pictures = dict[str, list[Picture]]  # by cell id
 
 def render_all(notebooks: list[Path], pages: Path) -> dict[Path, Pictures]:
     """Write the notebooks' pictures under the folder `pages`, which their addresses start from."""
-    entries = {path: cache.entry(path) for path in notebooks if _image_outputs(*read(path).cells)}
+    render = partial(_render_notebook, since=time.time_ns())
+    entries = {path: cache.entry(path) for path in notebooks if _drawing_cells(path)}
     stale = [path for path, entry in entries.items() if not cache.is_fresh(entry)]
     stale.sort(key=lambda path: -len(explorer_cells(read(path))))  # the long ones first
     workers = min(4, os.cpu_count() or 1)
     with ProcessPoolExecutor(workers, get_context("spawn"), max_tasks_per_child=1) as pool:
-        list(pool.map(_render_notebook, stale, map(entries.get, stale)))
+        list(pool.map(render, stale, map(entries.get, stale)))
     for entry in entries.values():
         shutil.copytree(entry, pages, ignore=shutil.ignore_patterns("*.json"), dirs_exist_ok=True)
     return {path: _load(entry / INDEX) for path, entry in entries.items()}
@@ -77,18 +79,23 @@ def pictures_of(cell: NotebookNode, drawn: Pictures, pages: Path) -> list[Pictur
     """One for each PNG among the cell's outputs. What was not drawn afresh is shown as it is stored."""
     fresh, found = list(drawn.get(cell.id, [])), []
     for output in _image_outputs(cell):
-        ours, moves = (
-            "alt" in output.metadata.get("image/png", {}),
-            EXPLORER_MARK in output.metadata,
-        )
-        alike = [picture for picture in fresh if ours and bool(picture.controls) == moves]
+        moves = EXPLORER_MARK in output.metadata
+        alike = [each for each in fresh if _is_ours(output) and bool(each.controls) == moves]
         found.append(fresh.pop(fresh.index(alike[0])) if alike else _stored(output, pages))
     return found
 
 
-def _image_outputs(*cells: NotebookNode) -> list[NotebookNode]:
-    outputs = (output for cell in cells for output in cell.get("outputs", []))
-    return [output for output in outputs if "image/png" in output.get("data", {})]
+def _image_outputs(cell: NotebookNode) -> list[NotebookNode]:
+    return [output for output in cell.get("outputs", []) if "image/png" in output.get("data", {})]
+
+
+def _is_ours(output: NotebookNode) -> bool:
+    """Whether `picture` or `explore` made it."""
+    return "alt" in output.metadata.get("image/png", {})
+
+
+def _drawing_cells(path: Path) -> list[str]:
+    return [cell.id for cell in read(path).cells if any(map(_is_ours, _image_outputs(cell)))]
 
 
 def _stored(output: NotebookNode, pages: Path) -> Picture:
@@ -106,12 +113,12 @@ def _load(index: Path) -> Pictures:
     return {cell: list(map(picture, pictures)) for cell, pictures in cells.items()}
 
 
-def _render_notebook(path: Path, entry: Path) -> None:
+def _render_notebook(path: Path, entry: Path, since: int) -> None:
     matplotlib.use("agg")
     path, found = path.resolve(), {}
-    last = [cell.id for cell in read(path).cells if _image_outputs(cell)][-1]
+    last = _drawing_cells(path)[-1]
     with (
-        cache.filling(entry) as pages,
+        cache.filling(entry, since) as pages,
         without_uploads(path.parent) as copy,
         chdir(copy),
         redirect_stdout(io.StringIO()),

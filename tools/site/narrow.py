@@ -13,9 +13,11 @@ from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.text import Text
-from matplotlib.ticker import AutoLocator
+from matplotlib.ticker import AutoLocator, FixedLocator
 
-WIDTH, HEIGHT = 5.2, 3.9  # inches. On a phone's 358 pixels, a point is then about a pixel.
+from tools.site import crowding
+
+WIDTH, HEIGHT = 5.2, 4.3  # inches. On a phone's 358 pixels, a point is then about a pixel.
 LETTERS, TITLES = 10, 12  # points, at least
 GAP = 0.06  # inches, kept clear beside a title or a legend
 
@@ -105,6 +107,7 @@ def _settle(figure: Figure) -> None:
         for label, room in [(ax.xaxis.label, ax.bbox.width), (ax.yaxis.label, ax.bbox.height)]:
             if lines := _broken(label, room + GAP * figure.dpi, 3):
                 label.set_text("\n".join(lines))
+        _thin_numbers(ax)
     figure.draw_without_rendering()
     spare = [
         ax.get_position(original=True).height - ax.get_tightbbox().height / figure.bbox.height
@@ -112,6 +115,19 @@ def _settle(figure: Figure) -> None:
     ]
     figure.set_figheight(figure.get_figheight() * (1 - max(0, min(spare, default=0))))
     figure.draw_without_rendering()
+
+
+def _thin_numbers(ax: Axes) -> None:
+    """Where the numbers at fixed ticks touch, leave out those between the two ends. Words stay."""
+    labels = [label for label in ax.get_xticklabels() if label.get_visible()]
+    numbers = all(re.fullmatch(r"[-−+.\de]+|\$.*\$", label.get_text()) for label in labels)
+    if labels and numbers and isinstance(ax.xaxis.get_major_locator(), FixedLocator):
+        kept = [crowding.box(labels[0]), crowding.box(labels[-1])]
+        for label in labels[1:-1]:
+            if crowding.box(label).count_overlaps(kept):
+                label.set_visible(False)
+            else:
+                kept.append(crowding.box(label))
 
 
 def _room(ax: Axes, titled: list[Axes]) -> float:
