@@ -8,7 +8,8 @@ from pathlib import Path
 
 import nbformat
 
-from tools.site import archive, frames, markdown, notebook_page, privacy, reference, search
+from tools.course import explorer_cells, read
+from tools.site import archive, figures, frames, markdown, notebook_page, privacy, reference, search
 from tools.site.contents import front_page
 
 
@@ -23,10 +24,11 @@ def build(root: Path, site: Path, binder: str | None = None, sliders: str = "*")
     rendered = frames.render_all(
         [path for path in notebooks if path.match(sliders)], site / "notebooks"
     )
+    explorer = _first_explorer(notebooks[0], rendered.get(notebooks[0], {}), site)
     with tempfile.TemporaryDirectory() as scratch:
         source = Path(scratch, "source")
         pages = {
-            "index.md": front_page(root, notebooks, manual, ""),
+            "index.md": front_page(root, notebooks, manual, explorer),
             "download.md": archive.page((site / archive.NAME).stat().st_size),
             "search.md": search.PAGE,
             **reference.pages(),
@@ -48,6 +50,12 @@ def build(root: Path, site: Path, binder: str | None = None, sliders: str = "*")
         if succeeded := _run_sphinx(source, site):
             search.write_index(site)
         return succeeded
+
+
+def _first_explorer(path: Path, drawn: frames.Pictures, site: Path) -> str:
+    cells = explorer_cells(read(path))[:1]
+    found = [one for cell in cells for one in frames.pictures_of(cell, drawn, site / "notebooks")]
+    return "".join(figures.html(picture, "notebooks/") for picture in found)
 
 
 def _copy(path: Path, target: Path) -> None:

@@ -31,10 +31,12 @@ html_js_files = ["formulas.js", "site.js", "ahead.js", "explorer.js"]
 html_copy_source = html_show_copyright = html_use_index = html_domain_indices = False
 
 
+def leave_search_to_us(app: Sphinx) -> None:
+    app.builder.search = False
+
+
 def setup(app: Sphinx) -> None:
-    app.connect(
-        "builder-inited", lambda app: setattr(app.builder, "search", False)
-    )  # see search.py
+    app.connect("builder-inited", leave_search_to_us)
     app.connect("autodoc-skip-member", skip_member)
     app.connect("autodoc-process-docstring", escape_docstring)
     app.connect("autodoc-process-signature", shorten_signature)

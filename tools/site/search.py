@@ -53,8 +53,9 @@ def write_index(site: Path) -> None:
             _drop_unread(article)
             glossary += _glossary(article, name)
             sections |= {section.address: section for section in _sections(article, name)}
-    for address, terms in glossary:
-        sections[address].terms += terms
+    for address, (english, chinese, meaning) in glossary:
+        sections[address].terms += re.split(", |\N{FULLWIDTH COMMA}", f"{english}, {chinese}")
+        sections[address].sentences.append(f"{english} ({chinese}): {meaning}")
     index = json.dumps([asdict(section) for section in sections.values()], ensure_ascii=False)
     (site / INDEX).write_text(f"const SECTIONS = {index};\n", "utf-8")
 
@@ -67,11 +68,10 @@ def _drop_unread(article: Tag) -> None:
 
 
 def _glossary(article: Tag, name: str) -> Iterator[tuple[str, list[str]]]:
+    """Takes out each row, with the address of the section that it links to and will count for."""
     for link in article.select("section[id^=glossary] td:first-child a[href*='#']"):
-        english, chinese = link.find_parent("tr").find_all("td")[:2]
-        terms = re.split("[,\N{FULLWIDTH COMMA}]", f"{_text(english)},{_text(chinese)}")
         address = posixpath.normpath(posixpath.join(posixpath.dirname(name), link["href"]))
-        yield address, [term.strip() for term in terms]
+        yield address, [_text(cell) for cell in link.find_parent("tr").extract().select("td")]
 
 
 def _sections(article: Tag, name: str) -> list[Section]:

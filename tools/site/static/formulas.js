@@ -1,10 +1,10 @@
 // Fits the formulas of formulas.py to their column. For new text, call typeset(element).
 
 (() => {
-  const LAYOUTS = ["reasons-below", "flowing", "scrolls"]; // each is added if the last did not fit
+  const LAYOUTS = ["reasons-below", "flowing", "smaller", "scrolls"]; // added until one fits
   const overflows = (formula) => formula.scrollWidth > formula.clientWidth + 2;
 
-  // One layout at a time for all the formulas, so that the page is measured only three times.
+  // One layout at a time for all the formulas, so that the page is measured once for each.
   function fit(formulas) {
     for (const formula of formulas) {
       formula.classList.remove(...LAYOUTS);

@@ -11,7 +11,7 @@ function plain(text) {
     .normalize("NFKD")
     .replace(/\p{Mark}|['’]s\b/gu, "")
     .toLowerCase()
-    .match(/\p{Script=Han}+|[^\P{Letter}\p{Script=Han}]+|\d+/gu);
+    .match(/\p{Script=Han}+|(?:_|[^\P{Letter}\p{Script=Han}])+|\d+/gu);
   const stem = (word) =>
     word.replace(/(?<=...)our/, "or").replace(/(?<=...)iz/, "is").replace(/(?<=..[^s])s$/, "");
   return (words ?? []).map((word) => ` ${stem(word)}`).join("");
@@ -27,7 +27,7 @@ function termsOf(query) {
 // A section is about the words if the glossary or its heading says so, or else if it repeats them.
 function weigh(section, query, terms) {
   const held = (text) => terms.filter((term) => text.includes(term)).length;
-  const share = (text) => (held(text) === terms.length ? 1 + query.length / text.length : 0);
+  const share = (text) => (held(text) === terms.length ? 1 + 2 * query.length / text.length : 0);
   const [title, glossary] = [plain(section.title), section.terms.map(plain)];
   const sentences = section.sentences.map(plain);
   const counts = sentences.map(held);
@@ -41,13 +41,14 @@ function weigh(section, query, terms) {
   return { section, weight, excerpt, found: held([title, ...glossary, ...sentences].join("")) };
 }
 
-// The sections with all the terms; if there are none, those with most.
+// The sections with all the terms; if there are none, those with most, and at least half.
 function search(query) {
   const terms = termsOf(query);
   const weighed = SECTIONS.map((section) => weigh(section, plain(query), terms));
-  const needed = Math.max(Math.floor(terms.length / 2) + 1, ...weighed.map((hit) => hit.found));
+  const needed = Math.max(1, terms.length / 2, ...weighed.map((hit) => hit.found));
   const hits = weighed.filter((hit) => hit.found >= needed);
-  return hits.sort((a, b) => a.section.rank - b.section.rank || b.weight - a.weight);
+  hits.sort((a, b) => a.section.rank - b.section.rank || b.weight - a.weight);
+  return { hits, partly: hits.length > 0 && needed < terms.length };
 }
 
 function element(tag, properties, ...children) {
@@ -70,9 +71,10 @@ function result({ section, excerpt }) {
 const query = new URLSearchParams(location.search).get("q")?.trim().slice(0, 200) ?? "";
 document.querySelector("form.search input").value = query;
 if (query) {
-  const hits = search(query);
+  const { hits, partly } = search(query);
   const shown = hits.length > MOST_RESULTS ? ` The first ${MOST_RESULTS} are shown.` : "";
   const count = hits.length === 1 ? "1 section matches" : `${hits.length || "No"} sections match`;
-  document.getElementById("search-status").textContent = `${count} “${query}”.${shown}`;
+  const status = `${count} ${partly ? "part of " : ""}“${query}”.${shown}`;
+  document.getElementById("search-status").textContent = status;
   document.getElementById("search-results").append(...hits.slice(0, MOST_RESULTS).map(result));
 }
