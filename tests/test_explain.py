@@ -148,7 +148,7 @@ def test_pruning_follows_the_estimator_and_its_own_table():
         page = h.explain(h.CARTClassifier(alpha=0.06), text)
         path = rows(page.markdown, "cost-complexity")
         cheapest = min(reversed(path), key=lambda row: numbers(row[4])[0])
-        assert int(cheapest[2]) == numbers(last_line(page))[0]
+        assert numbers(cheapest[2]) == numbers(last_line(page))[:1]
         links = h.CARTClassifier().fit(X, y).cost_complexity_path()[1:]
         assert [numbers(row[1])[-1] for row in path[1:]] == near([link.alpha for link in links])
 
@@ -349,7 +349,7 @@ def test_bad_input_is_named(model, table, options, cause):
 @pytest.mark.parametrize("title", FORMS)
 def test_each_form_works_its_example_and_survives_any_box(title):
     form = FORMS[title]
-    page = form.reply(form.example)
+    page = form.worked_example()
     assert after(page, "**Answer.**") and all(map(convert, re.findall(r"\$+([^$]+)\$+", page)))
     for name, box in form.fields.items():
         for text in box.choices or ["", "0", "-1", "2.5", "inf", "1e9", "x, y", "<b>", "1, 2, 3"]:

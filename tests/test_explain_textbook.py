@@ -309,7 +309,7 @@ def test_pruning_the_melons(table, word):
     assert result(page, "After,") * 100 == near(book["post-pruned accuracy %"])
     steps = book["post-pruning steps [rows, before, after, action]"]
     assert [row[4] for row in rows(page, "reduced error")] == [step[-1] for step in steps]
-    assert [int(row[5]) for row in rows(page, "reduced error")] == [3, 3, 3, 2, 2]
+    assert [numbers(row[5])[0] for row in rows(page, "reduced error")] == [3, 3, 3, 2, 2]
     page = h.explain(h.ID3(), table, **options).markdown
     assert tree(page, "reduced error") == word.tree(book["post-pruned tree if ties also prune"])
     page = h.explain(h.ID3(), table, prune="while growing", **options).markdown

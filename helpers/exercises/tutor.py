@@ -17,6 +17,7 @@ STYLE = """<style>
 .practice .widget-inline-hbox .widget-label { width: auto; height: auto; text-align: left;
   white-space: normal; line-height: 1.6; }
 .practice :is(input, select, textarea) { width: 100% !important; flex: none !important; }
+.practice .widget-textarea { max-width: 60em !important; }
 .practice textarea { font-family: var(--jp-code-font-family); white-space: pre; }
 .practice .widget-hbox { flex-wrap: wrap; }
 .practice .jp-RenderedMarkdown table { display: block; overflow-x: auto; margin-left: 0; }
@@ -82,7 +83,7 @@ class Explainer:
         self.boxes: dict[str, Any] = {}
         self.main, self.more, self.reply = widgets.VBox(), widgets.VBox(), widgets.Output()
         self.folded = widgets.Accordion([self.more], titles=["More options"])
-        buttons = _buttons({"Explain": self.explain, "Fill in an example": self.example})
+        buttons = _buttons({"Explain": self.explain, "Show an example": self.example})
         self.box = _panel(self.method, self.main, self.folded, buttons, self.reply)
         self.method.observe(self.lay_out, "value")
         self.lay_out()
@@ -112,9 +113,7 @@ class Explainer:
         _put(self.reply, FORMS[self.method.value].reply(typed))
 
     def example(self, _event: Any = None) -> None:
-        for name, text in FORMS[self.method.value].example.items():
-            self.shown[name].value = text
-        self.explain()
+        _put(self.reply, FORMS[self.method.value].worked_example())
 
 
 def _panel(*parts: Any) -> Any:

@@ -89,8 +89,10 @@ def test_a_pasted_table_is_explained_and_stays_text(narrow):
     for title in FORMS:
         panel.get_by_label("Method").select_option(label=title)
         expect(panel).not_to_contain_text("Answer.")
-        panel.get_by_role("button", name="Fill in an example").click()
+        panel.get_by_role("button", name="Show an example").click()
         expect(panel.locator("p", has_text="Answer.")).to_be_attached()
         expect(panel.locator(".jp-RenderedMarkdown")).not_to_contain_text("$", use_inner_text=True)
         assert panel.locator("mjx-merror").count() == 0
         assert panel.locator("label, input, button").evaluate_all(CUT_OFF) == []
+    panel.get_by_label("Method").select_option(label="6. CART tree")
+    expect(panel.get_by_label("The table")).to_have_value(re.compile("^价格"))

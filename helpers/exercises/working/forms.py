@@ -14,7 +14,7 @@ from helpers.exercises.working import (
     explain_risk,
 )
 from helpers.exercises.working.pasted import amount
-from helpers.exercises.working.writing import literal
+from helpers.exercises.working.writing import literal, paragraphs
 
 
 @dataclass
@@ -33,12 +33,12 @@ def _choice(label: str, **choices: Any) -> Field:
 
 FIELDS = {
     "table": Field("The table, with the target in the last column", "table", shared=True),
-    "query": Field("A row to predict, such as 2, S", shared=True),
+    "query": Field("A row to predict, with commas between its values", shared=True),
     "target": Field("The target, if it is not the last column", shared=True),
     "columns": Field("The columns to use, in order (all)"),
     "classes": Field("The classes, in order (sorted)"),
-    "categorical": Field("Columns of numbers that are codes"),
-    "numeric": Field("Columns of whole numbers that are amounts"),
+    "categorical": Field("categorical: columns of numbers that are codes"),
+    "numeric": Field("numeric: columns of whole numbers that are amounts"),
     "eta": Field("The step η", "number"),
     "start": Field("The starting weights"),
     "k": Field("Neighbours k", "number"),
@@ -46,18 +46,22 @@ FIELDS = {
     "weights": _choice("The votes", equal="uniform", by_distance="distance"),
     "median": _choice("Of two middle points, take", the_upper="upper", the_lower="lower"),
     "alpha": Field("α", "number"),
-    "prior_alpha": Field("Added to each class's count, for the prior (0)", "number"),
-    "ddof": _choice("A variance divides by", N=0, N_minus_1=1),
-    "unbiased": _choice("Covariances", maximum_likelihood=False, unbiased=True),
+    "prior_alpha": Field("prior_alpha: added to each class's count (0)", "number"),
+    "ddof": _choice("ddof: a variance divides by", N=0, N_minus_1=1),
+    "unbiased": _choice("unbiased: the covariances are", maximum_likelihood=False, unbiased=True),
     "lam": Field("The penalty λ (0)", "number"),
     "degree": Field("The degree (3)", "number"),
-    "penalize_intercept": _choice("The intercept is", spared=False, penalised=True),
+    "penalize_intercept": _choice(
+        "penalize_intercept: the intercept is", spared=False, penalised=True
+    ),
     "max_depth": Field("The greatest depth (no limit)", "number"),
-    "above_average": _choice("The gain must be", at_least_average=True, anything=False),
-    "multiway": _choice("Categories split", two_ways=False, one_way_each=True),
+    "above_average": _choice(
+        "above_average: the gain must be", at_least_average=True, anything=False
+    ),
+    "multiway": _choice("multiway: categories split", two_ways=False, one_way_each=True),
     "validation": Field("Validation rows for pruning, such as 4, 5, 8"),
     "prune": _choice("Prune", after_growing="after", while_growing="while growing"),
-    "prune_ties": _choice("If a leaf ties with its subtree", prune=True, keep=False),
+    "prune_ties": _choice("prune_ties: if a leaf ties with its subtree", prune=True, keep=False),
     "steps": Field("Steps (2)", "number"),
     "loss": Field("The losses: a row for each action, a column for each true class", "table"),
     "prior": Field("The priors, or the posteriors"),
@@ -93,12 +97,19 @@ class Form:
 
     @property
     def example(self) -> dict[str, str]:
-        """The text of every box."""
-        blank = {name: next(iter(box.choices), "") for name, box in self.fields.items()}
-        return blank | {
+        return {
             name: (FOLDER / text).read_text("utf-8") if text.endswith(".csv") else text
             for name, text in self.main.items()
         }
+
+    def worked_example(self) -> str:
+        """What to type, and what comes of it. It fills in no box, so nothing typed is lost."""
+        typed = (
+            f"{self.fields[name].label}:\n\n```\n{text.strip()}\n```"
+            for name, text in self.example.items()
+            if text
+        )
+        return paragraphs(["**An example.**", *typed, self.reply(self.example)])
 
     def reply(self, typed: dict[str, str]) -> str:
         """The working for what was typed, or what is wrong with it, as Markdown."""

@@ -8,7 +8,7 @@ import numpy as np
 from helpers.core.base import Regressor, first_largest
 from helpers.core.checks import Array
 from helpers.exercises.working.data import Data
-from helpers.exercises.working.writing import cell, counted, listed, literal, tex, tidy, when
+from helpers.exercises.working.writing import counted, in_prose, listed, literal, tex, tidy, when
 from helpers.trees import Classes, Cut, Numbers, Split, Tree, route
 from helpers.trees.models import DecisionTree
 
@@ -49,7 +49,7 @@ class Grown:
     def branch(self, split: Split, branch: int) -> str:
         """The answer that leads down a branch, such as "≤ 0.5" or "= green or dark"."""
         if isinstance(split.question, Cut):
-            return f"{'≤>'[branch]} {cell(split.question.threshold())}"
+            return f"{'≤>'[branch]} {in_prose(split.question.threshold())}"
         return f"= {listed(map(literal, self.model.wording().values(split, branch)), 'or')}"
 
     def test(self, number: int) -> str:
@@ -73,7 +73,9 @@ class Grown:
 
     def verdict(self, answer: Array) -> str:
         return (
-            cell(self.value(answer)) if self.regression else self.data.classes[self.value(answer)]
+            in_prose(self.value(answer))
+            if self.regression
+            else self.data.classes[self.value(answer)]
         )
 
     def rows(self, rows: Array, weights: Array) -> str:

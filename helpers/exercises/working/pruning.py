@@ -7,7 +7,7 @@ import numpy as np
 
 from helpers import trees
 from helpers.exercises.working.grown import Grown
-from helpers.exercises.working.writing import cell, equals, long_table, over, tex, tidy, when
+from helpers.exercises.working.writing import equals, in_prose, long_table, over, tex, tidy, when
 from helpers.trees import Tree
 
 
@@ -57,7 +57,9 @@ def on_validation(grown: Grown, final: Tree) -> list[str]:
     )
     said = np.array([list(map(grown.value, rows)) for rows in answers])
     if grown.regression:
-        scores = [f"the squared error is {cell(total)}" for total in ((said - y) ** 2).sum(axis=1)]
+        scores = [
+            f"the squared error is {in_prose(total)}" for total in ((said - y) ** 2).sum(axis=1)
+        ]
     else:
         scores = [
             f"{len(y) - right} of the {len(y)} are wrong, an accuracy of ${over(right, len(y))}$"

@@ -9,8 +9,8 @@ from helpers.exercises.working.grown import Grown
 from helpers.exercises.working.writing import (
     MOST_LINES,
     bullets,
-    cell,
     equals,
+    in_prose,
     listed,
     over,
     table,
@@ -83,14 +83,14 @@ class Scores:
         if self.grown.regression:
             size, mean = self.contents(counts)
             return (
-                f"The mean of the {cell(size)} rows is ${tex(mean)}$, and the squared error about it "
+                f"The mean of the {in_prose(size)} rows is ${tex(mean)}$, and the squared error about it "
                 f"is ${tex(self.impurity(counts))}$."
             )
         classes = zip(self.grown.data.classes, counts, strict=True)
         squares = " - ".join(f"({over(n, counts.sum())})^2" for n in counts if n > 0)
         formula = f"1 - {squares} {equals(self.impurity(counts))}"
         return (
-            f"The counts are {listed(f'{cell(n)} for {name}' for name, n in classes)}, so the "
+            f"The counts are {listed(f'{in_prose(n)} for {name}' for name, n in classes)}, so the "
             f"{self.name} is ${entropy_sum(counts) if self.criterion == ENTROPY else formula}$."
         )
 
@@ -156,7 +156,9 @@ class Scores:
         groups = getattr(split.question, "branch_of", np.arange(2))
         side = int(np.sum(groups == 1) < np.sum(groups == 0))  # name the side with fewer values
         bold = when(words[0] == self.grown.branch(best, 0), "**")
-        sides = (", ".join(map(cell, self.contents(split.branches[b]))) for b in (side, 1 - side))
+        sides = (
+            ", ".join(map(in_prose, self.contents(split.branches[b]))) for b in (side, 1 - side)
+        )
         return [f"{bold}{words[side]}{bold}", *sides, f"${valued(self.after(split.branches))}$"]
 
     def _calculation(self, split: Split, ratios: bool) -> str:
@@ -187,6 +189,6 @@ class Scores:
                 f"${tex(self.gain(split))} / {tex(entropy(split.sizes))} {equals(self.ratio(split))}$."
             )
         if split.column not in self.allowed:
-            least = cell(self.method.min_leaf)
+            least = in_prose(self.method.min_leaf)
             text += f" It is ruled out, as it lacks two branches that weigh {least} or more."
         return text

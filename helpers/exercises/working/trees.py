@@ -11,7 +11,7 @@ from helpers.exercises.working.data import Data
 from helpers.exercises.working.grown import Grown, in_floats
 from helpers.exercises.working.pasted import entries
 from helpers.exercises.working.splits import Scores
-from helpers.exercises.working.writing import Working, cell, listed, literal, tex, when
+from helpers.exercises.working.writing import Working, in_prose, listed, literal, tex, when
 from helpers.trees import (
     C45,
     ENTROPY,
@@ -160,7 +160,7 @@ def _choice(scores: Scores, step: Step) -> str:
         f"The largest {name} is ${tex(best)}$, for {listed(tied)}{when(tied[1:], ', which tie')}. "
     )
     if step.losses:
-        without, with_it = map(cell, step.losses)
+        without, with_it = map(in_prose, step.losses)
         what = "squared error is" if grown.regression else "errors are"
         text += (
             f"On the validation rows here, the {what} {without} without that split, "

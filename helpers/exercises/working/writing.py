@@ -61,7 +61,7 @@ def listed(words: Iterable[str], last: str = "and") -> str:
 
 
 def counted(n: Any, noun: str, plural: str = "") -> str:
-    return f"{cell(n)} {noun if n == 1 else plural or noun + 's'}"
+    return f"{in_prose(n)} {noun if n == 1 else plural or noun + 's'}"
 
 
 def exactly(value: Any) -> Fraction | None:
@@ -162,16 +162,15 @@ def tidy(values: Any, scale: Any = 1) -> Any:
     return np.where(np.abs(values) <= 1e-11 * scale, 0.0, values)[()]
 
 
-def cell(value: Any) -> str:
-    """Words as they are, and numbers as math. A count needs no math."""
-    if isinstance(value, str):
-        return value
+def in_prose(value: Any) -> str:
+    """A number in a sentence, where a count needs no math."""
     text = tex(value)
     return text if text.isdigit() else f"${text}$"
 
 
 def table(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> str:
-    lines = [header, [":-:"] * len(header), *(list(map(cell, row)) for row in rows)]
+    body = ([v if isinstance(v, str) else f"${tex(v)}$" for v in row] for row in rows)
+    lines = [header, [":-:"] * len(header), *body]
     return "\n\n" + "\n".join(f"| {' | '.join(line)} |" for line in lines) + "\n\n"
 
 
@@ -184,4 +183,6 @@ def long_table(header: Sequence[str], rows: Sequence[Any], line: Any = list) -> 
 
 
 def bullets(items: Iterable[str]) -> str:
-    return "\n".join(f"- {item}" for item in items)
+    """A list, with room between its items if they hold fractions."""
+    lines = [f"- {item}" for item in items]
+    return ("\n\n" if "frac" in "".join(lines) else "\n").join(lines)
