@@ -7,6 +7,7 @@ from pathlib import Path
 from tools.course import read
 from tools.site import markdown
 
+LABELS = {"README": "Running the notebooks", "notebooks/00_start_here": "Start here"}
 WAYS_IN = {
     "01_perceptron": "**New to the subject?** Begin with [chapter 1]({}). You need calculus, linear "
     "algebra and a first course in probability.",
@@ -28,7 +29,7 @@ def front_page(root: Path, notebooks: list[Path], manual: list[Path], explorer: 
 
     def entry(path: Path) -> str:
         name = path.relative_to(root).with_suffix("").as_posix()
-        return "Running the notebooks <README>" if name == "README" else name
+        return f"{LABELS[name]} <{name}>" if name in LABELS else name
 
     stems = {path.stem for path in notebooks}
     ways = [way.format(f"notebooks/{stem}.ipynb") for stem, way in WAYS_IN.items() if stem in stems]
