@@ -9,7 +9,17 @@ from pathlib import Path
 import nbformat
 
 from tools.course import explorer_cells, read
-from tools.site import archive, figures, frames, markdown, notebook_page, privacy, reference, search
+from tools.site import (
+    archive,
+    figures,
+    frames,
+    markdown,
+    notebook_page,
+    privacy,
+    reference,
+    runtime,
+    search,
+)
 from tools.site.contents import front_page
 
 
@@ -21,6 +31,7 @@ def build(root: Path, site: Path, binder: str | None = None, sliders: str = "*")
     texts = {path: privacy.publishable(path) for path in notebooks}
     shutil.rmtree(site, ignore_errors=True)
     archive.write(root, site / archive.NAME, texts)
+    runtime.write(site)
     rendered = frames.render_all(
         [path for path in notebooks if path.match(sliders)], site / "notebooks"
     )

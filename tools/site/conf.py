@@ -3,7 +3,7 @@
 from sphinx.application import Sphinx
 
 from tools.site.figures import ASSETS
-from tools.site.reference import escape_docstring, shorten_signature, skip_member
+from tools.site.reference import escape_docstring, skip_member
 
 project = html_title = "Statistical learning notebooks"
 extensions = ["myst_nb", "sphinx.ext.autodoc", "sphinxcontrib.katex"]
@@ -21,13 +21,14 @@ default_role = "code"
 add_module_names = False
 autodoc_member_order = "bysource"
 autodoc_preserve_defaults = True
+autodoc_typehints = "none"
 autodoc_default_options = {"members": True, "inherited-members": True}
 toc_object_entries_show_parents = "hide"
 
 html_theme = "furo"
 html_static_path = ["static", *map(str, ASSETS)]
-html_css_files = ["site.css", "formulas.css", "explorer.css"]
-html_js_files = ["formulas.js", "site.js", "ahead.js", "explorer.js"]
+html_css_files = ["site.css", "formulas.css", "explorer.css", "panels.css"]
+html_js_files = ["formulas.js", "site.js", "ahead.js", "explorer.js", "python.js", "panels.js"]
 html_copy_source = html_show_copyright = html_use_index = html_domain_indices = False
 
 
@@ -39,4 +40,3 @@ def setup(app: Sphinx) -> None:
     app.connect("builder-inited", leave_search_to_us)
     app.connect("autodoc-skip-member", skip_member)
     app.connect("autodoc-process-docstring", escape_docstring)
-    app.connect("autodoc-process-signature", shorten_signature)

@@ -9,7 +9,7 @@ from nbformat import NotebookNode
 from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from helpers.saving import EXPLORER_MARK
-from tools.site import exercises, figures, frames, markdown
+from tools.site import exercises, figures, frames, markdown, panels
 
 
 def adapt(
@@ -18,7 +18,7 @@ def adapt(
     """Change the notebook in place, and write its pictures into the site."""
     notebook.metadata.language_info = {"name": "python"}
     kept = [cell for cell in notebook.cells if "notebook-only" not in cell.metadata.get("tags", [])]
-    notebook.cells = [part for cell in kept for part in _in_place_of(cell) if part.source]
+    notebook.cells = [part for cell in kept for part in _in_place_of(cell, site) if part.source]
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             cell.source = markdown.for_sphinx(cell.source)
@@ -34,12 +34,15 @@ def adapt(
     _insert_under_title(notebook, _banner(name, binder))
 
 
-def _in_place_of(cell: NotebookNode) -> list[NotebookNode]:
+def _in_place_of(cell: NotebookNode, site: Path) -> list[NotebookNode]:
     """The cells that stand for this one on the page."""
+    if panel := panels.in_place_of(cell, site):
+        return [new_markdown_cell(panel)]
     if not (number := exercises.number(cell)):
         return [cell]
     code = new_code_cell(exercises.given_code(cell.source), metadata={"tags": ["exercise"]})
-    return [code, new_markdown_cell(exercises.folds(number))]
+    answer = new_markdown_cell(panels.for_exercise(number, site))
+    return [code, answer, new_markdown_cell(exercises.folds(number))]
 
 
 def _is_placeholder(output: NotebookNode) -> bool:

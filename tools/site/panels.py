@@ -1,0 +1,74 @@
+"""The places on a page where a reader answers. static/panels.js makes each from the data given here."""
+
+import json
+import re
+from dataclasses import asdict, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from nbformat import NotebookNode
+
+from helpers.exercises import TOPICS
+from helpers.exercises.concepts.question import Question
+from helpers.exercises.marking import Calculation
+from helpers.exercises.working.forms import FORMS, Form
+from tools.site import exercises, replies, runtime
+
+CALL = re.compile(r"^(practice|explainer)\(\)$", re.M)
+LEFT_OUT = (
+    '<p class="left-out">This copy of the site was built without its Python, so the panel that '
+    'belongs here is missing. To use it, <a href="../download.html">get the course</a>.</p>'
+)
+
+
+def in_place_of(cell: NotebookNode, site: Path) -> str:
+    """The panel for a cell that shows one in the notebook. For any other cell, nothing."""
+    if cell.cell_type != "code" or not (call := CALL.search(cell.source)):
+        return ""
+    if not (size := runtime.size(site)):
+        return LEFT_OUT
+    if call[1] == "practice":
+        topics = {name: f"{topic.chapter}. {topic.title}" for name, topic in TOPICS.items()}
+        return _panel("practice", size=size, topics=topics)
+    return _panel("explainer", size=size, forms={name: _form(f) for name, f in FORMS.items()})
+
+
+def for_exercise(number: str, site: Path) -> str:
+    """Choices or answer boxes. An exercise whose answer is code has neither."""
+    exercise = exercises.find(number)
+    if isinstance(exercise, Question):  # so few answers can all be marked now, and need no download
+        marked = {letter: exercise.mark(letter) for letter in exercise.replies}
+        choices = {
+            letter: {"state": feedback.state, "reply": replies.to_html(feedback.markdown)}
+            for letter, feedback in marked.items()
+        }
+        return _panel("question", number=number, choices=choices)
+    if isinstance(exercise, Calculation) and (size := runtime.size(site)):
+        parts = list(exercise.answer)
+        return _panel("calculation", size=size, number=number, parts=parts, exercise=sent(exercise))
+    return ""
+
+
+def sent(exercise: Calculation) -> str:
+    """All that marking needs, as JSON."""
+    return json.dumps(asdict(replace(exercise, solution="", hints=[])), default=plain)
+
+
+def plain(value: Any) -> Any:
+    if isinstance(value, np.ndarray | np.generic):
+        return value.tolist()
+    return None if value is ... else float(value)  # to the marker, None is a blank too
+
+
+def _form(form: Form) -> list[dict[str, Any]]:
+    return [
+        asdict(field) | {"name": name, "choices": list(field.choices), "main": name in form.main}
+        for name, field in form.fields.items()
+    ]
+
+
+def _panel(kind: str, **data: Any) -> str:
+    """One line, in which there is nothing that Markdown would take for a formula, code or a link."""
+    inert = re.sub(r"[&'<>$`\\(]", lambda sign: f"&#{ord(sign[0])};", json.dumps(data))
+    return f'<div class="panel {kind}" data-kind="{kind}" data-given=\'{inert}\'></div>'

@@ -1,0 +1,262 @@
+// The panels of panels.py. All marking, and the wording of every reply, comes from Python.
+
+(() => {
+  function make(tag, properties = {}, ...children) {
+    const element = Object.assign(document.createElement(tag), properties);
+    element.append(...children);
+    return element;
+  }
+
+  const button = (text, onclick) => make("button", { type: "button", onclick }, text);
+  const submit = (text) => make("button", { className: "main" }, text);
+  const row = (...buttons) => make("div", { className: "buttons" }, ...buttons);
+  const labelled = (text, box) => make("label", {}, make("span", {}, text), box);
+  const menu = (entries) => make("select", {}, ...entries.map(([v, text]) => new Option(text, v)));
+  const megabytes = (bytes, digits) => (bytes / 1e6).toFixed(digits);
+  const textsOf = (boxes) => Object.fromEntries([...boxes].map(([name, box]) => [name, box.value]));
+
+  // What is typed lasts as long as the tab, through a reload or a visit to another page.
+  function remembered(key, box) {
+    const place = `typed-1 ${location.pathname} ${key}`; // 1 is the version of this format
+    try {
+      box.value = sessionStorage.getItem(place) ?? box.value;
+      if (box.selectedIndex < 0) box.selectedIndex = 0;
+      box.addEventListener("input", () => sessionStorage.setItem(place, box.value));
+    } catch {} // the reader has forbidden storage
+    return box;
+  }
+
+  function textBox(tag = "input") {
+    const box = make(tag, { autocomplete: "off", autocapitalize: "off", spellcheck: false });
+    box.setAttribute("autocorrect", "off");
+    return tag === "textarea" ? Object.assign(box, { rows: 8, wrap: "off" }) : box;
+  }
+
+  // A table that is wider than its box scrolls, also by the arrow keys, and says so.
+  const tableBoxes = new ResizeObserver((entries) => {
+    for (const box of new Set(entries.map((entry) => entry.target.closest(".table-box")))) {
+      const wide = box.scrollWidth > box.clientWidth + 2;
+      box.tabIndex = wide ? 0 : -1;
+      requestAnimationFrame(() => box.classList.toggle("wide", wide));
+    }
+  });
+
+  function show(place, html) {
+    place.innerHTML = html; // replies.py has escaped the reader's text
+    for (const table of place.querySelectorAll("table")) {
+      const box = make("div", { className: "table-box" });
+      table.replaceWith(box);
+      box.append(table);
+      [box, table].forEach((part) => tableBoxes.observe(part));
+    }
+    place.animate({ opacity: [0.2, 1] }, 300); // the same reply twice is still seen to be new
+    typeset(place);
+  }
+
+  // The foot of a panel: what Python is doing, and then its reply.
+  class Replies {
+    constructor(size) {
+      const note = `The first use fetches Python (${megabytes(size, 0)} MB) to run in this page.`;
+      this.status = make("div", { className: "status", role: "status" }, note);
+      this.reply = make("div", { className: "reply", ariaLive: "polite" });
+      this.parts = [this.status, this.reply];
+      this.subject = 0;
+      python.addEventListener("progress", () => this.bar && this.showProgress());
+    }
+
+    // For a new subject, to which any reply still on its way does not belong.
+    clear() {
+      this.subject += 1;
+      this.reply.replaceChildren();
+    }
+
+    // `request` is called once Python is there, so that it reads the boxes as they are by then.
+    async ask(request, use = (html) => this.showReply(html)) {
+      try {
+        if (!python.ready) this.showLoading();
+        await python.start();
+        this.say(make("span", { className: "slow" }, "Working…"));
+        const subject = this.subject;
+        const answer = await python.ask(request());
+        this.say();
+        if (subject === this.subject) use(answer);
+      } catch (error) {
+        const again = button("Try again", () => this.ask(request, use));
+        this.clear();
+        this.say(make("p", { className: "failure" }, error.message), again);
+      }
+    }
+
+    say(...parts) {
+      this.bar = null;
+      this.status.replaceChildren(...parts);
+    }
+
+    showLoading() {
+      const [bar, amount] = [make("progress", { ariaLabel: "Python" }), make("span")];
+      amount.ariaHidden = "true"; // it changes too often to be read aloud
+      this.say("Loading Python. You can go on reading or typing.", bar, amount);
+      Object.assign(this, { bar, amount });
+      if (python.progress) this.showProgress();
+    }
+
+    showProgress() {
+      const { fetched, total } = python.progress;
+      if (fetched < total) {
+        this.bar.value = fetched / total;
+        this.amount.textContent = `${megabytes(fetched, 1)} of ${megabytes(total, 1)} MB`;
+      } else {
+        this.bar.removeAttribute("value");
+        this.amount.textContent = "Starting, which takes a few seconds…";
+      }
+    }
+
+    showReply(html) {
+      show(this.reply, html);
+      // Bring its start into sight, unless the reader has gone on to another part of the page.
+      const hidden = this.reply.getBoundingClientRect().top + 120 - innerHeight;
+      if (hidden > 0 && hidden < innerHeight / 2) scrollBy(0, hidden);
+    }
+  }
+
+  // A form, so that Enter presses its main button.
+  function form(ariaLabel, onEnter, ...parts) {
+    const onsubmit = (event) => {
+      event.preventDefault();
+      onEnter();
+    };
+    return make("form", { ariaLabel, onsubmit }, ...parts);
+  }
+
+  function answerBoxes(key, parts) {
+    return new Map(parts.map((name) => [name, remembered(`${key} ${name}`, textBox())]));
+  }
+  const withLabels = (boxes) => [...boxes].map(([name, box]) => labelled(name, box));
+
+  // The choices are the items of the list above the panel.
+  function question(panel, { choices }) {
+    const list = panel.previousElementSibling;
+    const reply = make("div", { className: "reply", ariaLive: "polite" });
+    for (const item of list.children) {
+      const { state, reply: html } = choices[item.textContent.match(/\((\w)\)/)[1]];
+      const choice = button("", () => {
+        for (const other of list.querySelectorAll("button")) other.ariaPressed = other === choice;
+        choice.className = state;
+        show(reply, html);
+        reply.scrollIntoView({ block: "nearest" });
+      });
+      choice.ariaPressed = false;
+      const text = item.querySelector("p") ?? item;
+      choice.append(...text.childNodes);
+      text.append(choice);
+    }
+    list.classList.add("choices");
+    panel.append(reply);
+  }
+
+  function calculation(panel, { size, number, parts, exercise }) {
+    const [replies, boxes] = [new Replies(size), answerBoxes(number, parts)];
+    const request = () => ({ action: "calculation", exercise, typed: textsOf(boxes) });
+    const fields = [...withLabels(boxes), row(submit("Check"))];
+    panel.append(form(`Answer to ${number}`, () => replies.ask(request), ...fields));
+    panel.append(...replies.parts);
+  }
+
+  // The page's address holds the topic and the seed, so a reload or a link gives the same problem.
+  function practice(panel, { size, topics }) {
+    const [replies, topic] = [new Replies(size), menu(Object.entries(topics))];
+    const [statement, fields] = [make("div", { className: "statement" }), make("div")];
+    let problem, boxes, hints;
+
+    function pose(seed = Math.floor(Math.random() * 1_000_000)) {
+      const wanted = { topic: topic.value, seed };
+      replies.ask(() => ({ action: "problem", ...wanted }), (found) => layOut(wanted, found));
+    }
+
+    function layOut(wanted, found) {
+      [problem, hints] = [wanted, 0];
+      const query = `?${new URLSearchParams(problem)}`;
+      history.replaceState(null, "", query + location.hash);
+      show(statement, found.statement);
+      const call = make("code", {}, `new_problem("${problem.topic}", seed=${problem.seed})`);
+      statement.append(make("p", {}, "This is ", make("a", { href: query }, call), "."));
+      boxes = answerBoxes(query, found.parts);
+      fields.replaceChildren(...withLabels(boxes));
+      replies.reply.replaceChildren();
+      answering.forEach((one) => (one.hidden = false));
+      fresh.className = "";
+    }
+
+    function ask(action, more) {
+      const about = problem;
+      replies.ask(
+        () => ({ action, ...about, ...more }),
+        (html) => about === problem && replies.showReply(html),
+      );
+    }
+
+    const fresh = Object.assign(button("New problem", () => pose()), { className: "main" });
+    const answering = [
+      submit("Check"),
+      button("Hint", () => ask("hint", { level: ++hints })),
+      button("Show solution", () => ask("solution")),
+    ];
+    answering.forEach((one) => (one.hidden = true));
+    topic.onchange = () => pose();
+    const check = () => ask("check", { typed: textsOf(boxes) });
+    panel.append(labelled("Topic", topic), statement);
+    panel.append(form("Your answer", check, fields, row(...answering, fresh)), ...replies.parts);
+
+    const linked = new URLSearchParams(location.search);
+    if (Object.hasOwn(topics, linked.get("topic")) && /^\d{1,15}$/.test(linked.get("seed"))) {
+      topic.value = linked.get("topic");
+      pose(Number(linked.get("seed")));
+    }
+  }
+
+  // There is one box for each shared field, so that a pasted table stays when the method changes.
+  function explainer(panel, { size, forms }) {
+    const replies = new Replies(size);
+    const method = remembered("method", menu(Object.keys(forms).map((name) => [name, name])));
+    const [main, more] = [make("div"), make("div")];
+    const folded = make("details", {}, make("summary", {}, "More options"), more);
+    const made = new Map();
+    let boxes;
+
+    function boxFor({ name, kind, choices, shared }) {
+      const key = shared ? name : `${method.value} ${name}`;
+      if (!made.has(key)) {
+        const options = choices.map((choice) => [choice, choice]);
+        const tag = kind === "table" ? "textarea" : "input";
+        made.set(key, remembered(key, kind === "choice" ? menu(options) : textBox(tag)));
+      }
+      return made.get(key);
+    }
+
+    function layOut() {
+      const fields = forms[method.value];
+      boxes = new Map(fields.map((field) => [field.name, boxFor(field)]));
+      const label = (field) => labelled(field.label, boxes.get(field.name));
+      main.replaceChildren(...fields.filter((field) => field.main).map(label));
+      more.replaceChildren(...fields.filter((field) => !field.main).map(label));
+      folded.hidden = !more.children.length;
+      replies.clear();
+    }
+
+    const explain = () =>
+      replies.ask(() => ({ action: "explain", method: method.value, typed: textsOf(boxes) }));
+    const example = () => replies.ask(() => ({ action: "example", method: method.value }));
+    const buttons = row(submit("Explain"), button("Show an example", example));
+    method.onchange = layOut;
+    layOut();
+    panel.append(labelled("Method", method));
+    panel.append(form("Your own problem", explain, main, folded, buttons), ...replies.parts);
+  }
+
+  const KINDS = { question, calculation, practice, explainer };
+  document.addEventListener("DOMContentLoaded", () => {
+    for (const panel of document.querySelectorAll(".panel[data-kind]")) {
+      KINDS[panel.dataset.kind](panel, JSON.parse(panel.dataset.given));
+    }
+  });
+})();
