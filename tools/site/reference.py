@@ -55,9 +55,3 @@ def escape_docstring(*event: Any) -> None:
     lines = event[-1]
     text = re.sub(r"(`[^`]*`)|[\\*|_]", lambda m: m[1] or f"\\{m[0]}", "\n".join(lines))
     lines[:] = text.split("\n")
-
-
-def shorten_signature(*event: Any) -> tuple[str | None, ...]:
-    """Write `Array`, as the source does, where autodoc spells out numpy's type."""
-    spelled_out = r"[~\w.]*ndarray\[tuple\[[^]]*\], [~\w.]*dtype\[[~\w.]*Any\]\]"
-    return tuple(part and re.sub(spelled_out, "Array", part) for part in event[-2:])
