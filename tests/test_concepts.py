@@ -6,6 +6,7 @@ import pytest
 
 from helpers.exercises import check, hint, solution
 from helpers.exercises.concepts import QUESTIONS
+from helpers.exercises.marking import Feedback
 from tools.course import NOTEBOOKS, read
 
 
@@ -21,9 +22,8 @@ def test_every_choice_on_the_page_has_its_own_reply(path):
             assert len(set(question.replies.values())) == len(question.replies) >= 3
             for letter, reply in question.replies.items():
                 state = "right" if letter == question.right else "wrong"
-                assert (
-                    question.mark(letter) == question.mark(f"({letter.upper()})") == (state, reply)
-                )
+                for given in (letter, f"({letter.upper()})"):
+                    assert question.mark(given) == Feedback(state, reply)
             asked.append(number)
     assert asked == [number for number in QUESTIONS if number[0] == path.name[1]]
     assert len(asked) >= 5 and len({QUESTIONS[number].right for number in asked}) >= 3

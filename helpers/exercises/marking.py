@@ -5,26 +5,40 @@ import textwrap
 import traceback
 from copy import deepcopy
 from dataclasses import dataclass, field
-from itertools import islice
-from typing import Any, Literal, NamedTuple
+from functools import cached_property
+from typing import Any, Literal
 
 import numpy as np
 
 from helpers.core.listing import source
-from helpers.exercises.answers import is_blank, is_close, items, items_like, matches, same
+from helpers.exercises.answers import is_blank, is_close, is_number, matches, same
+from helpers.exercises.reading import Part, Reader, Reading, Unreadable
+from helpers.exercises.working.writing import listed
 
 Code = Any  # a function of a case's arguments
 Parts = dict[str, list[Any]]  # the numbers or words given for each named part of an answer
+State = Literal["right", "right so far", "wrong", "unreadable", "not attempted"]
+HEADLINES: dict[State, str] = {
+    "right": "✓ Right.",
+    "right so far": "Right so far.",
+    "wrong": "✗ Not yet.",
+    "unreadable": "Could not read this.",
+    "not attempted": "Not attempted.",
+}
 
 
-class Feedback(NamedTuple):
-    state: Literal["right", "wrong", "not attempted"]
+@dataclass(frozen=True)
+class Feedback:
+    """A calculation's also has each part's state, and the known mistake that fits, if one does."""
+
+    state: State
     message: str = ""
+    parts: dict[str, State] = field(default_factory=dict)
+    slip: str = ""
 
     @property
     def markdown(self) -> str:
-        headline = {"right": "✓ Right.", "wrong": "✗ Not yet.", "not attempted": "Not attempted."}
-        return f"**{headline[self.state]}** {self.message}".strip()
+        return f"**{HEADLINES[self.state]}** {self.message}".strip()
 
 
 def verbatim(text: str) -> str:
@@ -41,7 +55,8 @@ class Calculation:
     """`answer` names each part; `mistakes` maps a message to the parts that the mistake gives.
 
     In a mistake, `...` stands for a part that may be anything. The letters of a part named in
-    `unordered` may come in any order.
+    `unordered` may come in any order. A part may be called by any telling words of its name or of
+    its `aliases`, and a lettered point may be given by its coordinates in `points`.
     """
 
     answer: dict[str, Any]
@@ -49,70 +64,105 @@ class Calculation:
     hints: list[str]
     mistakes: dict[str, Any] = field(default_factory=dict)
     unordered: tuple[str, ...] = ()
+    aliases: dict[str, list[str]] = field(default_factory=dict)
+    points: dict[str, Any] = field(default_factory=dict)
+
+    @cached_property
+    def _reader(self) -> Reader:
+        return Reader(self.answer, self.aliases, self.points)
 
     def mark(self, given: Any) -> Feedback:
-        wanted = f"Give {_listed(list(self.answer))}."
-        if is_blank(list(given.values()) if isinstance(given, dict) else given):
-            return Feedback("not attempted", wanted)
-        if (parts := self.parts(given)) is None:
-            return Feedback("wrong", f"That has too few or too many parts. {wanted}")
-        wrong = [name for name in parts if not matches(parts[name], self.answer[name])]
-        blank = [name for name in self.answer if name not in parts]
-        if not wrong and blank:
-            return Feedback("wrong", f"Right so far. Now give {_listed(blank)}.")
-        if not wrong:
-            return Feedback("right")
-        for message, slip in self.mistakes.items():
-            if _explains(self.parts(slip) or {}, parts, wrong):
-                return Feedback("wrong", message)
-        praise = ["The rest is right."] if not blank and len(wrong) < len(parts) else []
-        advice = dict.fromkeys(_advice(name, parts[name], self.answer[name]) for name in wrong)
-        sentences = [f"Look again at {_listed(wrong)}.", *filter(None, advice), *praise]
-        return Feedback("wrong", " ".join(sentences))
+        try:
+            readings = self._read(given)
+        except Unreadable:
+            return Feedback("unreadable", self._form(), dict.fromkeys(self.answer, "unreadable"))
+        states = {p.name: self._state(p, readings.get(p.name)) for p in self._reader.parts}
+        wrong, unread, blank, right = (
+            [name for name in states if states[name] == state]
+            for state in ("wrong", "unreadable", "not attempted", "right")
+        )
+        forms = [f"For {p.name}, give {_form(p)}." for p in self._reader.parts if p.name in unread]
+        rest = ["The rest is right."] if right and not blank else []
+        if wrong:
+            parts = {name: readings[name].values for name in right + wrong}
+            slip = self._slip(parts, wrong)
+            said = [slip] if slip else [f"Look again at {listed(wrong)}.", *self._advice(parts)]
+            return Feedback("wrong", " ".join(said + (forms or rest * (not slip))), states, slip)
+        if unread:
+            return Feedback("unreadable", " ".join(forms + rest), states)
+        if not right:
+            return Feedback("not attempted", f"Give {listed(blank)}.", states)
+        if blank:
+            return Feedback("right so far", f"Now give {listed(blank)}.", states)
+        return Feedback("right", "", states)
 
     def parts(self, given: Any) -> Parts | None:
         """The parts that are filled in, or None if there is no telling which is which."""
-        if (pieces := self._pieces(given)) is None:
+        try:
+            return {name: reading.values for name, reading in self._read(given).items()}
+        except Unreadable:
             return None
-        parts = {}
-        for (name, right), piece in zip(self.answer.items(), pieces, strict=True):
-            if not is_blank(piece):
-                found = items_like(piece, right)
-                parts[name] = sorted(found, key=str) if name in self.unordered else found
-        return parts
 
-    def _pieces(self, given: Any) -> list[Any] | None:
-        if isinstance(given, dict):
-            if set(given) <= set(self.answer):
-                return [given.get(name) for name in self.answer]
-            given = list(given.values())
-        right = list(self.answer.values())
-        if len(right) == 1:
-            return [given]
-        if len(flat := items_like(given, right)) == len(items(right)):
-            rest = iter(flat)
-            return [list(islice(rest, len(items(part)))) for part in right]
-        return list(given) if isinstance(given, list | tuple) and len(given) == len(right) else None
+    def _read(self, given: Any) -> dict[str, Reading]:
+        readings = {} if is_blank(given) else self._reader.read(given)
+        for name in readings.keys() & self.unordered:
+            readings[name].values.sort(key=str)
+        return readings
 
+    def _state(self, part: Part, reading: Reading | None) -> State:
+        if reading is None:
+            return "not attempted"
+        right = sorted(part.right, key=str) if part.name in self.unordered else part.right
+        if _agree(reading.values, right):
+            return "right"
+        return "wrong" if reading.sure else "unreadable"
 
-def _explains(slip: Parts, given: Parts, wrong: list[str]) -> bool:
-    """Whether a mistake gives a wrong part, and agrees with every other part that both have."""
-    shared = slip.keys() & given.keys()
-    return bool(shared & set(wrong)) and all(matches(given[name], slip[name]) for name in shared)
-
-
-def _advice(name: str, given: list[Any], right: Any) -> str:
-    """A remark on the form of a wrong part, if the form may be to blame."""
-    right = items(right)
-    if isinstance(right[0], str):
+    def _slip(self, given: Parts, wrong: list[str]) -> str:
+        """The first mistake that gives a wrong part, and agrees with every other that both have."""
+        for message, mistake in self.mistakes.items():
+            slip = self.parts(mistake) or {}
+            shared = slip.keys() & given.keys()
+            if shared & set(wrong) and all(_agree(given[name], slip[name]) for name in shared):
+                return message
         return ""
-    if any(isinstance(item, str) for item in given):
-        return "Write only numbers, like 3/4 or 0.75, with commas between them."
-    if len(given) != len(right):
-        return f"For {name}, give {len(right)} number{'s' * (len(right) > 1)}."
-    if all(same(*pair) or is_close(*pair) for pair in zip(given, right, strict=True)):
-        return "If you rounded, carry four digits while you work, and give at least two."
-    return ""
+
+    def _advice(self, given: Parts) -> list[str]:
+        for part in self._reader.parts:
+            pairs = zip(given.get(part.name, []), part.right, strict=False)
+            if (off := [pair for pair in pairs if not same(*pair)]) and all(
+                is_close(*pair) for pair in off
+            ):
+                return ["If you rounded, carry four digits while you work, and give at least two."]
+        return []
+
+    def _form(self) -> str:
+        examples = "; ".join(_example(part, i) for i, part in enumerate(self._reader.parts))
+        return f"Give {listed(list(self.answer))}, in this form: `{examples}`."
+
+
+def _agree(given: list[Any], right: list[Any]) -> bool:
+    return len(given) == len(right) and all(map(same, given, right))
+
+
+def _example(part: Part, start: int = 0) -> str:
+    """Values of the right form, none of which is right."""
+    choices = ["X", "Y", "Z", "W"] if part.is_letters else ["7/9", "-2.6", "14", "0.35"]
+    unused = [c for c in choices if not any(matches(c, right) for right in part.right)] or ["99"]
+    if part.is_letters:  # how many there are may be part of the question
+        return ", ".join(unused[: 1 if len(part.right) == 1 else 3])
+    shown = [
+        unused[i % len(unused)] if is_number(r) else "word" for i, r in enumerate(part.right, start)
+    ]
+    return f"({', '.join(shown)})" if len(shown) > 1 else shown[0]
+
+
+def _form(part: Part) -> str:
+    n = len(part.right)
+    if part.is_letters:
+        return f"{'letters' if n > 1 else 'one letter'}, like `{_example(part)}`"
+    if part.is_numeric:
+        return f"{f'{n} numbers' if n > 1 else 'one number'}, like `{_example(part)}`"
+    return "only the name, spelt as in the question"
 
 
 @dataclass
@@ -138,7 +188,7 @@ class Function:
         if is_blank(attempt):
             return Feedback("not attempted", "Write the function, and run the cell again.")
         if not callable(attempt):
-            return Feedback("wrong", "Pass the function itself, without calling it.")
+            return Feedback("unreadable", "Pass the function itself, without calling it.")
         results: list[Any] = []
         for case in self.cases:
             try:
@@ -208,7 +258,3 @@ def plain(value: Any, depth: int = 6) -> str:
     if inspect.isfunction(value):
         return value.__name__
     return f"{value:z.6g}" if isinstance(value, float) else textwrap.shorten(repr(value), 80)
-
-
-def _listed(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

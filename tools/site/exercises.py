@@ -5,7 +5,7 @@ import re
 
 from nbformat import NotebookNode
 
-from helpers.exercises import _find as find
+from helpers.exercises import find
 
 TAGS = {"exercise", "concept", "lab"}
 CHECK = re.compile(r'^check\("([\w.]+)"', re.M)

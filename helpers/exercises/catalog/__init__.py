@@ -17,6 +17,7 @@ from helpers.exercises.marking import Calculation, Function
 CHAPTERS = [perceptron, neighbors, bayes, regression, estimation, trees, logistic]
 
 # In every chapter, exercise 1 is a derivation, whose solution is folded into the notebook.
+DERIVATIONS = [f"{chapter}.1" for chapter in range(1, len(CHAPTERS) + 1)]
 EXERCISES: dict[str, Callable[[], Calculation | Function]] = {
     f"{chapter}.{number}": cache(getattr(module, kind))
     for chapter, module in enumerate(CHAPTERS, start=1)

@@ -28,6 +28,7 @@ def by_hand() -> Calculation:
             ],
             "The cost must beat the odds against the illness, which are 11 to 1.": [1 / 12, 12],
         },
+        aliases={"the posterior": ["P", "probability", "P(1 | x)"], "the least cost": ["miss"]},
     )
 
 

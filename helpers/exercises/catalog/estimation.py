@@ -28,6 +28,10 @@ def by_hand() -> Calculation:
             "The mode takes 1 from each of the posterior's parameters.": [mean, mean],
             "The two are the other way round.": [mean, mode],
         },
+        aliases={
+            "the MAP estimate": ["mode"],
+            "the chance of heads": ["mean", "probability", "P(heads)"],
+        },
     )
 
 

@@ -28,6 +28,7 @@ def by_hand() -> Calculation:
             "The prediction at zero is $\\sigma(0) = 1/2$, not 0.": [2, 3],
             "The two are the other way round: $b$ comes first.": [w, b],
         },
+        aliases={"w": ["weight", "slope"], "b": ["bias", "intercept"]},
     )
 
 

@@ -12,7 +12,8 @@ from helpers.neighbors import mahalanobis_distance
 
 
 def by_hand() -> Calculation:
-    tree = h.KDTree([[1, 5], [2, 2], [4, 8], [6, 1], [8, 6]], leaf_size=1)
+    points = {"A": (1, 5), "B": (2, 2), "C": (4, 8), "D": (6, 1), "E": (8, 6)}
+    tree = h.KDTree(list(points.values()), leaf_size=1)
     moves = list(tree.steps([4.5, 2.5]))
     order = ["ABCDE"[move.node.rows[0]] for move in moves if move.action == "measure"]
     return Calculation(
@@ -27,6 +28,7 @@ def by_hand() -> Calculation:
             "A node is measured on the way back up, not on the way down.": list("CEDAB"),
             "On the far side too, go down first and measure on the way up.": list("DECAB"),
         },
+        points=points,
     )
 
 
@@ -93,6 +95,7 @@ def experiment() -> Calculation:
             "Those are accuracies.": [1 - raw, 1 - scaled],
             "Those are training errors, in which each bird votes for itself.": training,
         },
+        aliases={"the standardised error": ["standardized", "scaled"]},
     )
 
 

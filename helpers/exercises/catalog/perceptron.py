@@ -24,6 +24,7 @@ def by_hand() -> Calculation:
             "That is after the first update. Carry on to row 2.": [first.w, first.b],
             "$w$ is right, but $b$ changes by the label, not by 1.": [second.w, 2],
         },
+        aliases={"w": ["weights"], "b": ["bias", "intercept"]},
     )
 
 

@@ -34,6 +34,7 @@ def by_hand() -> Calculation:
             ),
             "The intercept has been penalised too.": _all_penalised(X, y, 1),
         },
+        aliases={"w": ["weight", "slope"], "b": ["bias", "intercept"]},
     )
 
 
@@ -80,6 +81,7 @@ def experiment() -> Calculation:
         "the extra weights add variance and remove almost no bias.",
         ["Section 3 does this for the sine.", "Average the five folds' errors for each degree."],
         {"The training error always favours the highest degree. Use held-out rows.": [10, ...]},
+        aliases={"the degree": ["M"], "its error": ["RMS error", "RMSE"]},
     )
 
 

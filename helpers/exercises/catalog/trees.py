@@ -43,6 +43,7 @@ def by_hand() -> Calculation:
             "The last is the impurity that remains. Give the drop.": [..., ..., 1 / 3],
             "Weight the branches by their sizes.": [plain, ..., ...],
         },
+        aliases={"the gain": ["information gain", "IG"], "the gain ratio": ["GR"]},
     )
 
 

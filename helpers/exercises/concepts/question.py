@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from helpers.exercises.answers import is_blank
+from helpers.exercises.answers import is_blank, items
 from helpers.exercises.marking import Feedback
+from helpers.exercises.reading import IDLE
 
 
 @dataclass
@@ -27,7 +28,7 @@ class Question:
         wanted = f"Give one letter in quotes, from {', '.join(map(repr, self.replies))}."
         if is_blank(given):
             return Feedback("not attempted", wanted)
-        letter = str(given).strip("(). ").lower()
-        if letter not in self.replies:
-            return Feedback("wrong", wanted)
+        said = [word for word in items(given) if word in [*self.replies] or word not in IDLE]
+        if len(said) != 1 or (letter := said[0]) not in [*self.replies]:
+            return Feedback("unreadable", wanted)
         return Feedback("right" if letter == self.right else "wrong", self.replies[letter])

@@ -118,7 +118,7 @@ class Stage:
     def mark(self, *attempts: Any) -> Feedback:
         names = [function.__name__ for function in self.model_answers]
         if len(attempts) != len(names) or not all(map(callable, attempts)):
-            return Feedback("wrong", f"Pass `{', '.join(names)}`, without calling anything.")
+            return Feedback("unreadable", f"Pass `{', '.join(names)}`, without calling anything.")
         log: list[Callable[[], str]] = []
         functions = [Watched(f, name, log) for f, name in zip(attempts, names, strict=True)]
         for case in self.cases:
