@@ -267,6 +267,52 @@ def test_a_table_reads_alike_however_it_is_pasted(text):
     )
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "x1=(3,3) +1\nx2=(4,3) +1\nx3=(1,1) -1",
+        "A 3 3 ＋\nB 4 3 +\nC 1 1 −",
+        "3 3 正\n4 3 正\n1 1 负",
+        "x1: 3, 4, 1\nx2: 3, 3, 1\ny: 1, 1, -1",
+        "x1 = 3，4，1\nx2 = 3，3，1\ny = yes，Yes，no",
+        "u 3, 4, 1\nv 3, 3, 1\ny 1, 1, -1",
+        "point A B C\nx1 3 4 1\nx2 3 3 1\ny 1 1 -1",
+        "Obs.\tu\tv\ty\n1\t3 cm\t$3\t1\n2\t4 cm\t$3\t1\n3\t1 cm\t$1\t0",
+        [["u", "v", "y"], [3, 3, 1], [4, 3, 1], [1, 1, 0]],
+    ],
+)
+def test_li_hangs_three_points_in_any_layout(text):
+    assert line(last_line(h.explain(h.Perceptron(), text)))[:3] == [1, 1, -3]
+
+
+def test_a_layout_is_stated_and_can_be_overruled():
+    def reading(table, model=h.ID3, **options):
+        return h.explain(model, table, **options).reading
+
+    assert "3 rows" in reading("A 2 3 1\nB 5 4 2\nC 9 6 0", h.KDTree)
+    assert "x1, only names" in reading("e1 T T F yes\ne2 T F F no\ne3 F T T yes\ne4 F F T no")
+    assert "3 rows" in reading("X Y\nA Y\nB N\nA Y")
+    assert "turned" in reading("a 3 4 1\nb 3 3 1\nc 0 1 1\ny 1 1 -1")
+    assert "2 rows" in reading("Ann 3 4 1\nBob 3 3 0", sideways=False)
+    assert "3 rows" in reading("sun hot no\nrain mild yes\nrain cool yes", header=False)
+    assert "2 rows" in reading("1 2\nu p\nv q", header=True)
+    assert "(`+`, `-`)" in reading("a,b,y\n+,-,p\n-,-,q") and "(AA, Aa, aa)" in reading(
+        "g y\nAA p\nAa p\naa q"
+    )
+    years = pd.DataFrame({"years": range(1, 9), "id": list("abababab"), "y": list("ppppqqqq")})
+    assert "If years only numbers" in reading(years, numeric=years.columns[:1])
+    assert "Column day: numbers" in reading(years.rename(columns={"years": "day"}), numeric="day")
+    assert explain_risk("loss 0 1\nwait 0 8\ntreat 1 0", [0.95, 0.05]).conclusion.count("wait") == 1
+
+
+@pytest.mark.parametrize("spelling", ["{}K", "${},000"])
+def test_incomes_are_amounts(spelling):
+    incomes = [spelling.format(n) for n in (125, 100, 70, 120, 95, 60, 220, 85, 75, 90)]
+    table = {"income": incomes, "sex": ["f"] * 10, "default": list("nnnnynnyny")}
+    page = h.explain(h.CARTClassifier(1), table, query=[spelling.format(80), "f"]).markdown
+    assert re.search(r"Split on income ≤ \$?97\.?5", page) and result(page, "- For income") == 0.3
+
+
 def test_plus_and_minus_are_classes_and_a_query_may_be_named():
     table = "x1 x2 y\n3 3 +\n4 3 +\n1 1 -"
     for query in ("x2=0, x1=9", {"x2": 0, "x1": 9}, [9, 0], "9 0", pd.Series({"x2": 0, "x1": 9})):
@@ -322,6 +368,8 @@ def test_a_long_run_is_shortened():
         (h.ID3, "1 x\n" * 10**6, {}, "characters"),
         (h.ID3, pd.DataFrame(np.zeros((10**6, 2))), {}, "1,000,000 rows"),
         (h.ID3, "", {}, "no rows"),
+        (h.ID3, {"x": 1, "y": 2}, {}, "must be a list"),
+        (h.ID3, pd.Series([1, 2]), {}, "must be pasted text"),
         (h.ID3, "a,b,y\n1,2,p\n1,q", {}, "Line 3 has 2 cells"),
         (h.ID3, "a y\n0.5 p\n0.7O q", {}, "both numbers and text, such as '0.7O'"),
         (h.ID3, "a;y\n1,500;p\n2;q", {}, "thousands or decimals"),

@@ -78,13 +78,13 @@ def test_a_pasted_table_is_explained_and_stays_text(narrow):
     panel = narrow.cell("explain-panel")
     panel.scroll_into_view_if_needed()
     panel.get_by_label("The table").fill(
-        "价格\t<b>a|b</b>\t买\n$5\t*x*\t是\n$6\t*x*\t否\n$5\t_y_\t是"
+        "价格\t<b>a|b</b>\t买\n$a\t*x*\t是\n$b\t*x*\t否\n$a\t_y_\t是"
     )
     panel.get_by_label("Method").select_option(label="6. ID3 tree")
-    panel.get_by_label("A row to predict").fill("$6, *x*")
+    panel.get_by_label("A row to predict").fill("$b, *x*")
     narrow.page.keyboard.press("Enter")
     expect(panel).to_contain_text("For the query it answers 否.")
-    expect(panel).to_contain_text("Column 价格: categories ($5, $6).")
+    expect(panel).to_contain_text("Column 价格: categories ($a, $b).")
     expect(panel.locator("td", has_text="<b>a│b</b>")).to_be_visible()
     for title in FORMS:
         panel.get_by_label("Method").select_option(label=title)

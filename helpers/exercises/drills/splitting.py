@@ -7,7 +7,8 @@ from numpy.random import Generator
 
 from helpers.exercises.drills.problem import Problem, is_friendly, numbered, sideways
 from helpers.exercises.working import explain
-from helpers.exercises.working.data import Needs, read
+from helpers.exercises.working.column import Needs
+from helpers.exercises.working.data import read
 from helpers.exercises.working.grown import Grown
 from helpers.exercises.working.pruning import on_validation, reduced_error
 from helpers.exercises.working.splits import Scores

@@ -7,7 +7,8 @@ from typing import Any
 from helpers.bayes import LDA, QDA, CategoricalNB, GaussianNB, NaiveBayes, PoissonNB
 from helpers.core.base import Estimator, clone
 from helpers.exercises.working import gaussian, logistic, naive_bayes, perceptron, regression
-from helpers.exercises.working.data import Needs, read
+from helpers.exercises.working.column import Needs
+from helpers.exercises.working.data import read
 from helpers.exercises.working.estimation import explain_coin, explain_gaussian
 from helpers.exercises.working.kdtree import kd_tree
 from helpers.exercises.working.max_entropy import explain_max_entropy
@@ -51,13 +52,16 @@ def explain(
     numeric: Any = (),
     columns: Any = (),
     classes: Any = (),
+    header: bool | None = None,
+    sideways: bool | None = None,
     **options: Any,
 ) -> Working:
     """The hand working of an estimator, such as `ID3()`, or of `KDTree`, on a small table.
 
     `table` is pasted text or a DataFrame, and `target` is by default its last column. `query` is a
     row to predict. `categorical` and `numeric` say what columns of whole numbers are. `columns` and
-    `classes` choose their order, which settles ties. docs/explain.md lists each method's `options`.
+    `classes` choose their order, which settles ties. `header` and `sideways` overrule how the
+    text's layout is judged. docs/explain.md lists each method's `options`.
     """
     kind = model if isinstance(model, type) else type(model)
     if not (known := [parent for parent in kind.__mro__ if parent in WRITERS]):
@@ -74,8 +78,10 @@ def explain(
             f"{unknown[0]!r} is not among this method's options, {offered}. An estimator's own "
             "parameters go in its brackets, as in KNNClassifier(k=3)."
         )
-    numeric = numeric or getattr(model, "counts", ())
-    data = read(table, needs, target, query, categorical, numeric, columns, classes)
+    numeric = numeric if len(numeric) else getattr(model, "counts", ())
+    data = read(
+        table, needs, target, query, categorical, numeric, columns, classes, header, sideways
+    )
     working = writer(model, data, **options)
     working.reading = data.reading()
     return working

@@ -1,60 +1,24 @@
-"""What a table's columns mean to a method: row names, numbers, categories, a target and a query."""
+"""A table as a method takes it: named rows, the columns in use, a target and a query."""
 
 import re
 from dataclasses import dataclass, field
-from fractions import Fraction
-from typing import Any, Literal, NamedTuple
+from typing import Any
 
 import numpy as np
 
 from helpers.core.checks import Array
-from helpers.exercises.working.pasted import entries, number, read_grid, written
-from helpers.exercises.working.writing import bullets, counted, inputs, listed, literal, tex, when
-
-GAPS = {"", "?", "？", "na", "n/a", "nan", "缺失"}
-DASHES = {"-", "−", "–", "—"}  # a gap too, unless the column also has +
-ROW_NAMES = (
-    r"|#|id|[rt]id|i|no\.?|nr\.?|index|row|day|point|name|example|instance|sample|.*[ _]id"
-    "|.*[编序]号|样本|实例|点"
+from helpers.exercises.working.column import (
+    Column,
+    Needs,
+    counts_the_rows,
+    describe,
+    is_gap,
+    meaning,
+    names_the_rows,
+    settle,
 )
-
-
-class Needs(NamedTuple):
-    """What a method can take."""
-
-    features: Literal["numbers", "categories", "either"]
-    target: Literal["classes", "numbers", None]
-    gaps: bool = False
-
-
-@dataclass(eq=False)
-class Column:
-    name: str
-    cells: list[Any]  # text, or fractions once it is known to hold numbers. None is a gap.
-    categories: list[str] | None = None
-    maybe_codes: bool = False
-
-    @property
-    def label(self) -> str:
-        return literal(self.name)
-
-    @property
-    def known(self) -> list[Any]:
-        return [value for value in self.cells if value is not None]
-
-    def value(self, text: str) -> Any:
-        """A query's value in this column."""
-        if self.categories is None:
-            if (found := number(text)) is None and not _is_gap(text):
-                raise ValueError(f"The query's {self.name!r} must be a number, not {text!r}.")
-            return found
-        alike = [c for c in self.categories if _key(c) == _key(text)]
-        if not alike and not _is_gap(text):
-            raise ValueError(
-                f"The query's {self.name!r} is {text!r}, which no row has. Choose from "
-                f"{self.categories}, or write ? to leave it out."
-            )
-        return text if text in alike else next(iter(alike), None)
+from helpers.exercises.working.pasted import entries, number, read_grid
+from helpers.exercises.working.writing import bullets, counted, listed, literal, tex, when
 
 
 @dataclass
@@ -116,24 +80,30 @@ def read(
     numeric: Any = (),
     columns: Any = (),
     classes: Any = (),
+    header: bool | None = None,
+    sideways: bool | None = None,
 ) -> Data:
-    found = _columns(table, needs)
+    found, notes = _columns(table, needs, header, sideways)
+    as_text, as_numbers = _pick(found, categorical), _pick(found, numeric)
     goal = _pick(found, [target])[0] if target is not None else found[-1] if needs.target else None
     others = [column for column in found if column is not goal]
-    names = others[0] if len(others) > 1 and _names_the_rows(others[0], needs) else None
+    may_name = others[1:] and others[0] not in as_text + as_numbers
+    names = others[0] if may_name and names_the_rows(others[0], needs) else None
     used = _pick(others, columns) or [column for column in others if column is not names]
     if not used:
         raise ValueError("The table has only one column. Put commas or tabs between the cells.")
     if goal and query is None and goal.cells.count(None) == 1:
         query = _take_query(found, used, goal.cells.index(None))
     rows = names.cells if names else range(1, len(used[0].cells) + 1)
-    data = Data(list(map(literal, rows)), used, goal if needs.target else None)
+    data = Data(list(map(literal, rows)), used, goal if needs.target else None, notes=notes)
     if names and names not in used:
-        data.notes.append(f"The first column, {names.label}, only names the rows.")
-    as_text = _pick(found, categorical) + [c for c in found if c.categories is not None]
+        notes.append(f"The first column, {names.label}, only names the rows. `columns` can add it.")
+    elif len(used) > 1 and not entries(columns) and counts_the_rows(used[0]):
+        notes.append(f"**If {used[0].label} only numbers the rows,** list the others as `columns`.")
     for column in used:
-        _settle(column, data, needs, column in as_text, column in _pick(found, numeric))
-    data.notes += _describe(used, needs)
+        declared = column in as_text or column.categories is not None
+        settle(column, data.rows, needs, declared, column in as_numbers)
+    data.notes += describe(used, needs)
     if data.target:
         _settle_target(data.target, data, needs, entries(classes))
     if query is not None:
@@ -141,17 +111,17 @@ def read(
     return data
 
 
-def _is_gap(text: str, signs: bool = False) -> bool:
-    return text.lower() in GAPS or (text in DASHES and not signs)
-
-
-def _key(text: str) -> Any:
-    """Equal for two spellings of one value."""
-    return text.casefold() if (value := number(text)) is None else value
-
-
-def _columns(table: Any, needs: Needs) -> list[Column]:
-    names, rows = read_grid(table)
+def _columns(
+    table: Any, needs: Needs, header: bool | None, sideways: bool | None
+) -> tuple[list[Column], list[str]]:
+    """The columns as text, and what was judged about their layout."""
+    names, rows, turned = read_grid(table, header, sideways)
+    notes = [
+        when(
+            turned, "**It was turned,** so that each line is a column. If not, turn `sideways` off."
+        ),
+        when(names is None, "**The first line is taken as a row.** If it has names, set `header`."),
+    ]
     if not rows or not rows[0]:
         raise ValueError(
             "The table has no rows. Paste a line of names, and then a line for each row."
@@ -162,14 +132,15 @@ def _columns(table: Any, needs: Needs) -> list[Column]:
     if twice := [name for name in names if names.count(name) > 1]:
         raise ValueError(f"Two columns are called {twice[0]!r}. Give each its own name.")
     kinds = [str(kind) for kind in getattr(table, "dtypes", names)]
+    signs = any("+" in row for row in rows)  # then a dash is a minus, and no gap
     return [
         Column(
             name,
-            [None if _is_gap(text, "+" in cells) else text for text in cells],
+            [None if is_gap(text, signs) else text for text in cells],
             [] if hasattr(table, "dtypes") and kind == "category" else None,
         )
         for name, kind, cells in zip(names, kinds, zip(*rows, strict=True), strict=True)
-    ]
+    ], list(filter(None, notes))
 
 
 def _pick(columns: list[Column], names: Any) -> list[Column]:
@@ -183,19 +154,6 @@ def _pick(columns: list[Column], names: Any) -> list[Column]:
     return picked
 
 
-def _names_the_rows(column: Column, needs: Needs) -> bool:
-    cells, n = column.cells, len(column.cells)
-    if len(set(column.known)) < n:
-        return False
-    values = [number(text) for text in cells]
-    words, counter = set(values) == {None}, values in [list(range(n)), list(range(1, n + 1))]
-    if re.fullmatch(ROW_NAMES, column.name, re.IGNORECASE):
-        return words or all(value is not None and value.denominator == 1 for value in values)
-    if words:
-        return needs.features == "numbers" or n >= 6
-    return counter and n >= 8 and needs.features != "numbers" and column.name[0] not in "xX"
-
-
 def _take_query(found: list[Column], used: list[Column], row: int) -> list[str]:
     """A row with no target is the question."""
     query = [column.cells[row] or "?" for column in used]
@@ -204,87 +162,16 @@ def _take_query(found: list[Column], used: list[Column], row: int) -> list[str]:
     return query
 
 
-def _settle(column: Column, data: Data, needs: Needs, as_text: bool, as_numbers: bool) -> None:
-    """Decide between numbers and categories."""
-    if not column.known or (None in column.cells and not needs.gaps):
-        row = data.rows[column.cells.index(None)]
-        raise ValueError(f"Row {row} has a gap in {column.name!r}. Fill it in, or leave it out.")
-    values = {text: number(text) for text in column.known}
-    words = [text for text, value in values.items() if value is None]
-    if needs.features == "numbers" or as_numbers:
-        if words or as_text:
-            holds = f"holds {words[0]!r}" if words else "is categorical"
-            raise ValueError(f"Column {column.name!r} {holds}, but here numbers are needed.")
-    elif as_text or needs.features == "categories" or len(words) == len(values):
-        return _as_categories(column)
-    elif words:
-        raise ValueError(
-            f"Column {column.name!r} has both numbers and text, such as {words[0]!r}. Correct that, "
-            "or list the column as categorical."
-        )
-    elif _could_be_codes({v for v in values.values() if v is not None}, len(column.known)):
-        column.maybe_codes = True
-        return _as_categories(column)
-    column.cells, column.categories = [values.get(text) for text in column.cells], None
-
-
-def _could_be_codes(values: set[Fraction], rows: int) -> bool:
-    """A few small whole numbers, which come again and again."""
-    low, m = min(values), len(values)
-    in_a_run = low in (-1, 0, 1) and values == {low + i for i in range(m)}
-    return (in_a_run or values == {-1, 1}) and 2 <= m <= min(6, (rows + 1) // 2)
-
-
-def _as_categories(column: Column) -> None:
-    """In the estimators' order. Numbers are written in one way, so that +1, 1 and 1.0 are one."""
-    values = {text: number(text) for text in column.known}
-    if None in values.values():
-        column.categories = sorted(values)
-        return
-    spelling = {text: written(float(value or 0)) for text, value in values.items()}
-    column.cells = [spelling.get(text) for text in column.cells]
-    column.categories = sorted(set(spelling.values()), key=float)
-
-
-def _describe(columns: list[Column], needs: Needs) -> list[str]:
-    if needs.features == "numbers":
-        pairs = zip(columns, inputs(len(columns)), strict=True)
-        named = (c.label + when(c.name != re.sub("[_{}]", "", x), f" (${x}$)") for c, x in pairs)
-        return [f"Read as numbers: {listed(named)}."]
-    notes = []
-    for column in columns:
-        kind = f"categories ({_some(column.categories)})" if column.categories else "numbers"
-        if gaps := column.cells.count(None):
-            kind += f", with {counted(gaps, 'gap')}"
-        notes.append(f"Column {column.label}: {kind}.")
-    if codes := [column.label for column in columns if column.maybe_codes]:
-        notes.append(
-            f"**The whole numbers in {listed(codes)} are taken as codes for categories.** If they are "
-            "amounts, list them as `numeric`, which is how an estimator's `fit` takes any number."
-        )
-    whole = [c.label for c in columns if not c.categories and all(v % 1 == 0 for v in c.known)]
-    if whole:
-        notes.append(
-            f"**The whole numbers in {listed(whole)} are taken as amounts.** If they are codes, list "
-            "them as `categorical`."
-        )
-    return notes
-
-
-def _some(values: list[str]) -> str:
-    return ", ".join([*map(literal, values[:8]), *["…"] * (len(values) > 8)])
-
-
 def _settle_target(target: Column, data: Data, needs: Needs, order: list[str]) -> None:
     if needs.target == "numbers":
-        _settle(target, data, Needs("numbers", None), False, True)
+        settle(target, data.rows, Needs("numbers", None), False, True)
         data.notes.append(
             f"The target is {target.label}, a number{when(target.name != 'y', ', written $y$')}."
         )
         return
-    _settle(target, data, Needs("categories", None), True, False)
+    settle(target, data.rows, Needs("categories", None), True, False)
     found = target.categories or []
-    if set(found) == {"+", "-"}:  # or - would sort last, and be taken for the positive class
+    if found in (["+", "-"], ["正", "负"], ["正例", "负例"]):  # the positive class goes last
         found.reverse()
     if len(found) > 10 or any((number(name) or 0) % 1 for name in found):
         raise ValueError(
@@ -292,7 +179,7 @@ def _settle_target(target: Column, data: Data, needs: Needs, order: list[str]) -
             f"such as {found[-1]!r}. Name another target, or choose a method for regression."
         )
     if order:
-        if sorted(map(str, map(_key, order))) != sorted(map(str, map(_key, found))):
+        if sorted(map(str, map(meaning, order))) != sorted(map(str, map(meaning, found))):
             raise ValueError(f"classes must list each of {found} once, not {order}.")
         target.categories = [target.value(name) for name in order]
     data.notes.append(

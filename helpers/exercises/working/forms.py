@@ -35,7 +35,9 @@ FIELDS = {
     "table": Field("The table, with the target in the last column", "table", shared=True),
     "query": Field("A row to predict, with commas between its values", shared=True),
     "target": Field("The target, if it is not the last column", shared=True),
-    "columns": Field("The columns to use, in order (all)"),
+    "header": _choice("header: the first line has", either=None, names=True, a_row=False),
+    "sideways": _choice("sideways: each line is", either=None, a_row=False, a_column=True),
+    "columns": Field("columns: those to use, in order (all)"),
     "classes": Field("The classes, in order (sorted)"),
     "categorical": Field("categorical: columns of numbers that are codes"),
     "numeric": Field("numeric: columns of whole numbers that are amounts"),
@@ -90,7 +92,8 @@ class Form:
 
     @property
     def fields(self) -> dict[str, Field]:
-        found = {name: FIELDS[name] for name in [*self.main, *self.more.split()]}
+        names = [*self.main, *self.more.split(), *["header", "sideways"] * ("table" in self.main)]
+        found = {name: FIELDS[name] for name in names}
         return found | {
             name: replace(found[name], label=text) for name, text in self.labels.items()
         }

@@ -60,8 +60,10 @@ class Gaussians:
 
     def covariance(self, scatter: Array, divisor: int, whose: str) -> tuple[str, Solution]:
         """Σ, written out, with its inverse and determinant."""
-        covariance = scatter / max(divisor, 1)
-        written = f"{over(1, divisor)} {matrix(scatter)}"
+        if divisor < 1:
+            raise ValueError(f"There are too few rows for an unbiased covariance {whose}.")
+        covariance = scatter / divisor
+        written = f"{over(1, divisor)} \\cdot {matrix(scatter)}"
         if self.s:
             spread = identity(len(scatter)) * self.data.X.var(axis=0)
             covariance = (1 - self.s) * covariance + self.s * spread

@@ -100,11 +100,13 @@ def _groups(labels: list[str], F: Array, targets: Array, p: Array) -> tuple[list
         f"Write {'; '.join(groups)}. The total and the facts say:",
         bullets(f"${combination(row, symbols)} = {tex(target, True)}$" for row, target in sides),
     ]
-    exact, settled = solve(A.T @ A, A.T @ np.array([1, *targets]))
-    p = exact @ members.astype(int) if settled else p
+    possible = members @ p > 0
+    B = A[:, possible]
+    exact, settled = solve(B.T @ B, B.T @ np.array([1, *targets]))
+    p = exact @ members[possible].astype(int) if settled else p
     values = [f"${s} {equals(p[row][0], True)}$" for s, row in zip(symbols, members, strict=True)]
     if settled:
-        return [*steps, f"These alone settle it: {listed(values)}."], p
+        return [*steps, f"As no probability is negative, these settle it: {listed(values)}."], p
     powers = (combination(kind, [f"w_{i}" for i in range(1, len(F) + 1)]) for kind in kinds)
     forms = (
         f"${s} = {over(f'e^{{{power}}}', 'Z')}$" for s, power in zip(symbols, powers, strict=True)

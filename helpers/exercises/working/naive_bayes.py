@@ -11,7 +11,8 @@ from helpers.bayes import GaussianFactor, NaiveBayes, PoissonFactor, PoissonNB
 from helpers.core.base import first_largest
 from helpers.core.checks import Array, check_integer, check_number
 from helpers.estimation import categorical_mle
-from helpers.exercises.working.data import Column, Data
+from helpers.exercises.working.column import Column
+from helpers.exercises.working.data import Data
 from helpers.exercises.working.pasted import amount
 from helpers.exercises.working.writing import (
     Working,
@@ -87,7 +88,7 @@ def _share(count: int, total: int, extra: Fraction, values: int) -> str:
     return f"${' = '.join(dict.fromkeys(forms))}$"
 
 
-def _categories(column: Column, data: Data, value: Any, alpha: Fraction) -> Evidence:
+def _categories(column: Column, data: Data, value: Any, alpha: Any) -> Evidence:
     values, cells = column.categories or [], np.array(column.cells, dtype=object)
     counts = np.array([np.bincount(data.y[cells == v], None, len(data.classes)) for v in values])
     totals = counts.sum(axis=0)

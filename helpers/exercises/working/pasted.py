@@ -4,6 +4,7 @@ import csv
 import re
 from collections.abc import Iterator
 from fractions import Fraction
+from string import ascii_uppercase
 from typing import Any
 from unicodedata import normalize
 
@@ -13,6 +14,7 @@ from helpers.core.checks import is_missing
 
 MOST_ROWS, MOST_COLUMNS, MOST_CHARACTERS = 100, 15, 50_000
 DECIMAL = r"[-+]?(\d{1,20}\.?\d{0,24}|\.\d{1,24})([eE][-+]?\d{1,2})?"
+NAMED_LIST = r"([^\W\d][^\s,，:：=]*)(?:\s*[:：=]\s*|\s+(?=[-+−]?[\d.]+[,，]))(.+)"  # x: 1, 2, 3
 Grid = list[list[str]]
 
 
@@ -61,21 +63,33 @@ def written(value: Any) -> str:
     return str(value).removesuffix(".0") if isinstance(value, float) else str(value).strip()
 
 
-def read_grid(table: Any) -> tuple[list[str] | None, Grid]:
-    """(names, rows) of pasted text, a DataFrame, a dict of columns or a list of rows."""
-    if isinstance(table, str):
-        return _from_text(table)
-    if hasattr(table, "items"):
+def read_grid(
+    table: Any, header: bool | None = None, sideways: bool | None = None
+) -> tuple[list[str] | None, Grid, bool]:
+    """(names, rows, whether it was turned) of pasted text, a DataFrame, a dict of columns or a list
+    of rows. Whether the text has a `header`, or is printed `sideways`, is judged unless it is given.
+    """
+    if hasattr(table, "columns") or isinstance(table, dict):
         _check_size(0, len(table.keys()))
-        names, columns = zip(*table.items(), strict=True) if len(table.keys()) else ((), ())
-        if len(lengths := set(map(len, columns))) > 1:
-            raise ValueError("The table's columns differ in length. Make them all alike.")
-        _check_size(max(lengths, default=0), 0)
-        return list(map(str, names)), [list(map(written, r)) for r in zip(*columns, strict=True)]
-    if not hasattr(table, "__len__"):
+        columns = [cells for _, cells in table.items()]
+        if not all(np.ndim(cells) == 1 and len(cells) == len(columns[0]) for cells in columns):
+            raise ValueError("Each column of the table must be a list, and all of one length.")
+        _check_size(len(columns[0]) if columns else 0, 0)
+        rows = [list(map(written, row)) for row in zip(*columns, strict=True)]
+        return list(map(str, table.keys())), rows, False
+    if isinstance(table, str):
+        grid = split(table)
+        sideways = _is_sideways(grid) if sideways is None else sideways
+    elif isinstance(table, list | tuple | np.ndarray):
+        _check_size(len(table) - 1, 0)
+        grid = _rectangle([entries(row) for row in table])
+    else:
         raise ValueError("The table must be pasted text, a DataFrame or a list of rows.")
-    _check_size(len(table), 0)
-    return None, _rectangle([entries(row) for row in table])
+    if sideways:
+        grid = [list(row) for row in zip(*grid, strict=True)]
+    names = grid.pop(0) if grid and (_has_names(grid) if header is None else header) else None
+    _check_size(len(grid), len(grid[0]) if grid else 0)
+    return names, grid, bool(sideways)
 
 
 def split(text: str) -> Grid:
@@ -105,6 +119,8 @@ def _splittings(lines: list[str]) -> Iterator[Grid]:
         yield [[_bare(c.replace("\\|", "|")) for c in re.split(r"(?<!\\)\|", row)] for row in inner]
     elif bracketed:  # (3, 3) +1
         yield [re.findall(r"[^\s,，;=()（）]+", re.sub(r"\)\^?[Tᵀ]", ")", line)) for line in lines]
+    elif lines and all(named := [re.fullmatch(NAMED_LIST, line.strip()) for line in lines]):
+        yield [[found[1], *entries(found[2])] for found in named if found]
     for mark in "\t;；,，、":
         if lines and all(mark in line for line in lines[:2]):
             same = (line.replace("，", ",") if mark in ",，" else line for line in lines)
@@ -117,8 +133,9 @@ def _splittings(lines: list[str]) -> Iterator[Grid]:
 
 
 def _bare(text: str) -> str:
-    """Without the Markdown around it, or the braces around a negative number."""
+    """Without the Markdown around it, or the braces around a negative number. Signs are plain."""
     text = re.sub(r"^(\*\*|\$|`)(.+)\1$", r"\2", text.strip())
+    text = {"＋": "+", **dict.fromkeys("−–—－", "-")}.get(text, text)
     return re.sub(r"^\{(-[\d.]+)\}$", r"\1", text)
 
 
@@ -139,32 +156,36 @@ def _rectangle(grid: Grid) -> Grid:
     return grid
 
 
-def _from_text(text: str) -> tuple[list[str] | None, Grid]:
-    grid = split(text)
-    if _is_sideways(grid):
-        grid = [list(row) for row in zip(*grid, strict=True)]
-    names = grid.pop(0) if grid and _has_names(grid) else None
-    _check_size(len(grid), len(grid[0]) if grid else 0)
-    return names, grid
-
-
 def _has_names(grid: Grid) -> bool:
-    """Whether the first line is a heading: most of its cells are words that do not come again."""
-    like_data = sum(
-        number(first) is not None or first in rest for first, *rest in zip(*grid, strict=True)
+    """Whether the first line is a heading: words, of which at most half come again below."""
+    columns = [(first, rest) for first, *rest in zip(*grid, strict=True)]
+    if any(number(first) is not None or is_series([first, *rest]) for first, rest in columns):
+        return False
+    return sum(first in rest for first, rest in columns) <= len(columns) / 2
+
+
+def is_series(names: list[str]) -> bool:
+    """Whether these count off three or more things, as A, B, C and D1, D2, D3 do."""
+    stem = re.sub(r"\d+$", "", names[0])
+    numbered = [stem + str(i) for i in range(1, len(names) + 1)]
+    return (
+        len(names) > 2 and bool(stem) and names in (numbered, list(ascii_uppercase[: len(names)]))
     )
-    return like_data < len(grid[0]) / 2
 
 
 def _is_sideways(grid: Grid) -> bool:
     """Whether each line is a column, as books print a long table: a name, and then its values."""
-    if not grid or len(grid[0]) <= len(grid) or any(number(row[0]) is not None for row in grid):
+    names = [row[0] for row in grid]
+    if len(set(names)) < len(names) or not names or any(number(n) is not None for n in names):
         return False
-    first, names = grid[0][1:], [row[0] for row in grid]
-    lettered = "".join(first) == "ABCDEFGHIJKLMNOPQRSTUVWXYZ"[: len(first)]
-    lettered &= bool(re.fullmatch("point|点|", names[0], re.IGNORECASE))
-    values = len(set(first)) < len(first) or all(number(item) is not None for item in first)
-    return len(set(names)) == len(names) and (values or lettered)
+    values = grid[0][1:]
+    if len(values) > 2 and is_series(values) and re.fullmatch("point|点|", names[0], re.IGNORECASE):
+        return values[0] == "A" and bool(names[0] or names[1].lower().startswith("x"))
+    if len(set(values)) == len(values) and any(number(value) is None for value in values):
+        return False  # the first line is a heading
+    if is_series(names):
+        return len(values) > 2 * len(names)
+    return len(values) >= max(3, len(names)) or (len(values) > 1 and names[-1] in ("y", "Y"))
 
 
 def _check_size(rows: int, columns: int) -> None:

@@ -1,5 +1,6 @@
 """A decision under a loss matrix, by hand."""
 
+import re
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,10 @@ from helpers.exercises.working.writing import (
     tex,
     valued,
     when,
+)
+
+CORNER = (
+    r"|loss|costs?|l|λ|truth|class|action|decision|损失|.*[/\\].*"  # it heads a line of classes
 )
 
 
@@ -61,8 +66,11 @@ def explain_risk(loss: Any, prior: Any, likelihood: Any = ()) -> Working:
 
 def _losses(loss: Any) -> tuple[list[str], list[str], Array]:
     """The names of the actions and of the classes, which may be left off, and the losses."""
-    names, rows = (None, split(loss)) if isinstance(loss, str) else read_grid(loss)
-    if rows and not names and (not rows[0][0] or any(number(text) is None for text in rows[0][1:])):
+    names, rows = (
+        (None, split(loss)) if isinstance(loss, str) else read_grid(loss, header=False)[:2]
+    )
+    corner, *rest = rows[0] if rows else ["0"]
+    if not names and (re.fullmatch(CORNER, corner, re.IGNORECASE) or None in map(number, rest)):
         names = rows.pop(0)
     if not rows or len(rows) > 15 or len(rows[0]) > 15:
         raise ValueError("The losses need from 1 to 15 actions, a line each, and up to 15 classes.")
@@ -97,9 +105,13 @@ def _threshold(actions: list[str], classes: list[str], L: Array) -> str:
     if L.shape != (2, 2) or not (L[1, 0] > L[0, 0] and L[0, 1] > L[1, 1]):
         return ""
     alarm, miss = L[1, 0] - L[0, 0], L[0, 1] - L[1, 1]
+    equation = f"{tex(miss)} \\cdot q = {tex(alarm)} \\cdot (1 - q)"
+    if L[0, 0] or L[1, 1]:
+        risks = (f"{factor(a)} \\cdot (1 - q) + {factor(b)} \\cdot q" for a, b in L)
+        equation = f"{' = '.join(risks)}$, that is, when ${equation}"
     return (
         f"In general, let $q$ be the posterior of {classes[1]}. The two risks are equal when "
-        f"${tex(miss)} \\cdot q = {tex(alarm)} \\cdot (1 - q)$. So the threshold is "
+        f"${equation}$. So the threshold is "
         f"$q = {over(alarm, f'{tex(miss)} + {tex(alarm)}')} {equals(alarm / (miss + alarm), True)}$, "
         f"and above it {actions[1]} is better."
     )

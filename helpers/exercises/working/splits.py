@@ -83,7 +83,8 @@ class Scores:
         if self.grown.regression:
             size, mean = self.contents(counts)
             return (
-                f"The mean of the {in_prose(size)} rows is ${tex(mean)}$, and the squared error about it "
+                f"The mean of the {in_prose(size)} rows is ${tex(mean)}$, "
+                "and the squared error about it "
                 f"is ${tex(self.impurity(counts))}$."
             )
         classes = zip(self.grown.data.classes, counts, strict=True)
@@ -169,9 +170,11 @@ class Scores:
             for size, counts in zip(split.sizes, split.branches, strict=True)
             if size > 0
         )
+        parts = [self.impurity(counts) for counts in split.branches]
         after, before = self.after(split.branches), self.impurity(known)
         text = (
-            f"For {self.grown.column(split)}, the {self.name} after is ${terms} {equals(after)}$. "
+            f"For {self.grown.column(split)}, "
+            f"the {self.name} after is ${terms} {equals(after, terms=parts)}$. "
         )
         gain = f"{tex(before)} - {tex(after)}"
         if not np.isclose(total, self.node.weight):
@@ -182,11 +185,12 @@ class Scores:
             if not self.grown.regression:
                 on_known = self.amount(self.criterion.gain(split.branches), total)
                 gain = f"\\rho \\cdot ({gain}) = {rho} \\cdot {tex(on_known)}"
-        text += f"The gain is ${gain} {equals(self.gain(split))}$."
+        text += f"The gain is ${gain} {equals(self.gain(split), terms=[before, after])}$."
         if ratios:
+            quotient = self.gain(split), entropy(split.sizes)
             text += (
                 f" The intrinsic value is ${entropy_sum(split.sizes)}$, and the gain ratio is "
-                f"${tex(self.gain(split))} / {tex(entropy(split.sizes))} {equals(self.ratio(split))}$."
+                f"${over(*quotient)} {equals(self.ratio(split), terms=quotient)}$."
             )
         if split.column not in self.allowed:
             least = in_prose(self.method.min_leaf)

@@ -89,7 +89,8 @@ def _held_out(data: Data, validation: Any) -> Array:
 
 def _rules(grown: Grown) -> str:
     model = grown.model
-    rule = "the largest gain, which is the same as the least impurity after the split"
+    gaps = np.isnan(grown.table).any()
+    rule = "the largest gain" + when(not gaps, ", which leaves the least impurity after the split")
     if isinstance(model, C45):
         rule = "the largest gain ratio"
         if model.choose is not any_ratio:
@@ -106,7 +107,7 @@ def _rules(grown: Grown) -> str:
         notes.append("Entropy is in bits.")
     if any(column.categories is None for column in grown.data.columns):
         notes.append("Numbers are cut halfway between neighbouring values.")
-    if np.isnan(grown.table).any():
+    if gaps:
         notes.append(
             "A column is judged on the rows where it is known. A row with a gap goes down every "
             "branch, with its weight shared out as the known rows are."
@@ -177,7 +178,7 @@ def _leaf(grown: Grown, step: Step) -> str:
     node = grown.tree.nodes[step.number]
     why = {
         "pure": "They all agree",
-        "nothing to split on": "No column can divide these rows",
+        "nothing to split on": "No column offers a split that is allowed",
         "validation": "The split is no improvement",
     }.get(step.outcome, f"The limit `{step.outcome}` stops it")
     if step.outcome == "pure" and node.impurity:

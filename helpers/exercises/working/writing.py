@@ -118,9 +118,9 @@ def valued(value: Any, fraction: bool = False) -> str:
     return f"{text} = {_decimal(exact)}" if _decimal(exact) else rf"{text} \approx {rounded(value)}"
 
 
-def equals(value: Any, fraction: bool = False) -> str:
-    """The end of a calculation: "= 3/4 = 0.75", or "≈ 0.9710"."""
-    is_exact = all(exactly(item) is not None for item in np.ravel(value))
+def equals(value: Any, fraction: bool = False, terms: Iterable[Any] = ()) -> str:
+    """The end of a calculation: "= 3/4 = 0.75", or "≈ 0.9710" if it or its `terms` are rounded."""
+    is_exact = all(exactly(item) is not None for item in [*np.ravel(value), *terms])
     return ("= " if is_exact else r"\approx ") + valued(value, fraction)
 
 
