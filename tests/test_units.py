@@ -42,6 +42,10 @@ def sides(problem):
         ("a", UNEVEN, WORDS, 1),
         ("a", UNEVEN, np.arange(40), 0),
         ("a", WHO, SERIALS, 0),
+        ("a", UNEVEN, SERIALS, 2),
+        ("a", rng.permutation(UNEVEN), np.arange(40), 2),
+        ("a", UNEVEN // 3, CODES, 0),
+        ("a", np.repeat(np.arange(11), rng.integers(20, 30, 11)), np.arange(1, 12), 0),
         ("ccn", np.repeat(np.arange(14), 9), 11_500 + np.arange(14) * 2, 0),
     ],
 )

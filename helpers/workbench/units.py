@@ -25,7 +25,7 @@ UNIT_NAME = re.compile(
     r"(subj(ect)?|participant|resp(ondent)?|person|individual|patient|child|infant|student|pupil"
     r"|teacher|prof|doctor|judge|rater|panelist|worker|employee|customer|client|user|player|speaker"
     r"|mother|mom|family|household|animal|cow|pig|rat|mouse|rabbit|dog|horse|sheep|bird|chick|litter"
-    r"|herd|nest|plant|tree|plot|site|farm|batch|lot|lab|school|class|clinic|hospital|cent(er|re)"
+    r"|herd|brood|nest|plant|tree|plot|site|farm|batch|lot|lab|school|class|clinic|hospital|cent(er|re)"
     r"|facility|firm|company|village|district|cluster)( ?(name|no|nr|num|number|code))?"
     r"|(full )?name|姓名|患者|被试"
 )
@@ -50,7 +50,7 @@ def is_named(name: Any) -> bool:
 
 
 def names_units(column: Column, table: pd.DataFrame) -> bool:
-    """An id's name settles it. Otherwise it takes three signs, as a category may well show two."""
+    """An id's name settles it. Otherwise it takes three points, as a category may well earn two."""
     known, name, labels = column.dropna(), words(column.name), kind(column) == "labels"
     distinct = known.nunique()
     if not FEWEST <= distinct < len(known):
@@ -60,16 +60,22 @@ def names_units(column: Column, table: pd.DataFrame) -> bool:
     if AMOUNT_NAME.search(name) or KIND_NAME.search(name) or not (labels or is_whole(known)):
         return False
     sizes = np.bincount(pd.factorize(known)[0])
-    even = bool(np.median(sizes) > 1 and np.mean(sizes == np.median(sizes)) >= 0.75)
     named, many, in_runs = is_named(name), distinct > MANY, _in_runs(known)
-    coded = _are_codes(known) if labels else _are_serials(known, even)
-    if (distinct <= FEW and not (named and coded)) or sizes.max() > len(known) / 3:
+    if sizes.max() > len(known) / 3 or (distinct <= FEW and not named):
         return False
-    traits = min(2, _count_traits(column, table))
-    regular, by_name = in_runs or even, named and (traits > 0 or distinct > 30)
-    # Numbers are amounts, such as the size of a family, unless there is more to go by.
-    possible = named or coded or regular if labels else by_name or ((named or coded) and regular)
-    return bool(possible and 2 * named + many + coded + in_runs + even * (1 + many) + traits >= 3)
+    usual, traits = np.median(sizes), min(2, _count_traits(column, table))
+    even = bool(usual > 1 and np.mean(sizes == usual) >= 0.75)
+    coded = _are_codes(known) if labels else _are_serials(known, even or traits == 2)
+    if labels:
+        possible, listed = named or coded or in_runs or even, coded and in_runs
+    else:  # numbers are amounts, such as the size of a family, unless there is more to go by
+        if named:
+            possible = in_runs or even or traits > 0 or distinct > 30
+        else:
+            possible = coded and (in_runs or even or (traits == 2 and distinct > 30))
+        listed = coded and in_runs and usual / 2 <= sizes.min() <= sizes.max() <= 2 * usual
+    points = 2 * named + many + coded + in_runs + listed + even * (1 + many) + traits
+    return bool(possible and points >= 3 and (coded or distinct > FEW))
 
 
 def _in_runs(column: Column) -> bool:
@@ -82,14 +88,14 @@ def _are_codes(labels: Column) -> bool:
     return all(CODE.fullmatch(str(label)) for label in labels.unique())
 
 
-def _are_serials(numbers: Column, even: bool) -> bool:
+def _are_serials(numbers: Column, may_be_list: bool) -> bool:
     """By their name, or as they count from 0 or 1, share their first digits, or form a sorted list
     with holes. The levels of an experiment are sorted too, but their steps never shrink.
     """
     steps = np.diff(values := np.unique(numbers.to_numpy(float)))
     counting = values[0] in (0, 1) and np.mean(steps == 1) > 0.8
     one_prefix = values[0] > 9999 and np.ptp(values) < values[0] / 100
-    listed = even and numbers.is_monotonic_increasing and np.mean(np.diff(steps) < 0) > 0.1
+    listed = may_be_list and numbers.is_monotonic_increasing and np.mean(np.diff(steps) < 0) > 0.1
     return bool(SERIAL_NAME.search(words(numbers.name)) or counting or one_prefix or listed)
 
 
