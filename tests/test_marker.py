@@ -1,5 +1,7 @@
 """Answers as students type them. A right one is never called wrong, and a wrong one never passes."""
 
+# ruff: noqa: RUF001
+
 import subprocess
 import sys
 from decimal import Decimal
@@ -31,6 +33,17 @@ MADE = {
         points=POINTS,
     ),
     "ridge": Calculation({"(b, w) by least squares": [1, 2], "(b, w) by ridge": [3, 0.5]}, "", []),
+    "tree": Calculation({"the columns": ["wind", "sky"]}, "", []),
+    "metrics": Calculation(
+        {
+            "the L1 points": ["A", "B"],
+            "the L1 vote": "red",
+            "the L2 points": ["A", "C"],
+            "the L2 vote": "blue",
+        },
+        "",
+        [],
+    ),
     "step": Calculation({"(b, w)": [0.5, 2], "precision": 2 / 3, "recall": 2 / 3}, "", []),
     "risk": Calculation({"the threshold on P(1 | x)": 0.25, "P(1 | x)": 0.4}, "", []),
     "entropy": Calculation({"P(1)": 0.1, "P(5)": 0.4, "exp(w)": 0.25}, "", []),
@@ -41,7 +54,8 @@ MADE = {
 # Spellings are parted by " ¦ ".
 TYPED = {
     "2.2": {
-        "right": "D, E, C, B and A ¦ D-E-C-B-A ¦ D, E, C, B, A. ¦ D，E，C，B，A ¦ D、E、C、B、A ¦ decba ¦ "
+        "right": "D, E, C, B and A ¦ D-E-C-B-A ¦ D, E, C, B, A. ¦ D，E，C，B，A ¦ D、E、C、B、A ¦ "
+        "decba ¦ "
         "ＤＥＣＢＡ ¦ The order is D, E, C, B, A. ¦ D then E then C then B then A ¦ D>E>C>B>A ¦ "
         "['D', 'E', 'C', 'B', 'A'] ¦ (6,1), (8,6), (4,8), (2,2), (1,5) ¦ D(6,1) E C B(2,2) A ¦ "
         "D；E；C；B；A。 ¦ D — E — C — B — A ¦ $D \\to E \\to C \\to B \\to A$ ¦ 答案：D、E、C、B和A",
@@ -50,6 +64,7 @@ TYPED = {
     },
     "1.2": {
         "right": "w=(-1,1), b=0 ¦ b=0, w=(-1,1) ¦ b = 0 w = [-1 1] ¦ w1=-1, w2=1, b=0 ¦ -1 1 0 ¦ "
+        "w* = \\begin{pmatrix}-1\\\\1\\end{pmatrix}, b* = 0 ¦ "
         "w₂=1, w₁=−1, b=0 ¦ （－１，１），０ ¦ w: $({-1}, 1)$; b: $0$. ¦ (w, b) = ((-1, 1), 0) ¦ "
         "(-1, 1), b=0 ¦ bias 0 and weights -1, 1 ¦ w = (minus 1, 1), b = zero ¦ b=0\nw=-1,1 ¦ "
         "(array([-1., 1.]), 0.0) ¦ w_1 = -1; w_2 = +1; b = 0",
@@ -79,7 +94,8 @@ TYPED = {
         "Gain(D, a) = 0.102 ¦ 0.102 shannons ¦ **0.102** ¦ \u200b0.102\xa0 ¦ 约0.102 ¦ '0.102",
         "wrong": "0.11 bits ¦ -0.102 ¦ minus 0.102 ¦ 1.02 ¦ 0.102% ¦ 0.102 = 0.3",
         "unreadable": "not 0.102 ¦ 0.102 or 0.2 ¦ <0.102 ¦ ±0.102 ¦ 1/0 ¦ 9^9^9^9 ¦ 0.1.02 ¦ gain ¦ "
-        "one tenth ¦ log 0.102 ¦ __import__('os') ¦ 不是0.102 ¦ 2027-03-04 ¦ 4-Mar ¦ 3/4/2027",
+        "one tenth ¦ log 0.102 ¦ __import__('os') ¦ 不是0.102 ¦ 2027-03-04 ¦ 4-Mar ¦ "
+        "3/4/2027 ¦ 25:42",
     },
     "root": {
         "right": "√5 ¦ sqrt(5) ¦ $\\sqrt{5}$ ¦ 5^0.5 ¦ 2.24 ¦ √20/2 ¦ 根号5 ¦ 5**(1/2) ¦ 2√1.25",
@@ -100,6 +116,7 @@ TYPED = {
     "search": {
         "right": "D B A; A ¦ DBA; (2, 3) ¦ nearest: A (2,3), measured: D, B, A ¦ "
         "(4,7) (5,4) (2,3) (2,3) ¦ the points measured, in order: D, B, A; the nearest: A.",
+        "unreadable": "A; DBA",
         "wrong": "D B; A ¦ DBA; (5, 4) ¦ nearest B",
     },
     "vote": {"right": "D, A and B, so blue ¦ {B, D, A}: blue", "wrong": "ABC blue ¦ ABD red"},
@@ -109,10 +126,13 @@ TYPED = {
         "wrong": "w=1, b=2; w=3, b=0.5 ¦ ridge (1, 2), least squares (3, 0.5)",
     },
     "step": {"right": "w=2, b=0.5, precision = recall = 2/3 ¦ recall 67%, prec 67%, (0.5, 2)"},
+    "tree": {"right": "Wind -> Sky", "wrong": "wind ¦ wind sky air", "unreadable": "wind, skyy"},
+    "metrics": {"right": "L2: AC, blue. L1: AB, red", "unreadable": "red AB blue AC"},
     "risk": {"right": "P(1|x) = 0.4, threshold = 1/4", "wrong": "P(1|x) = 1/4, threshold = 0.4"},
     "entropy": {"right": "e^w = 1/4, P(5) = .4, P(1) = .1", "wrong": "P(5)=.1, P(1)=.4, e^w=.25"},
     "pruning": {
-        "right": "3 errors, 1 error, 2 leaves ¦ 2 leaves, 3 errors before, 1 after ¦ three, one, two ¦ 1 after 3 before 2 leaves",
+        "right": "3 errors, 1 error, 2 leaves ¦ 2 leaves, 3 errors before, 1 after ¦ "
+        "three, one, two ¦ 1 after 3 before 2 leaves",
         "wrong": "after 3, before 1, leaves 2",
     },
     "6Q1": {

@@ -23,9 +23,10 @@ def _words(text: str) -> list[str]:
 
 IDLE = _words(
     "a an the its it it's is are was be of in on at by to for with that as so we i my get got think "
-    "option choice answer ans result final finally value equal equals gives about approx approximately roughly "
-    "around exactly above respectively decide choose predict predicted class label point points "
-    "node nodes wins first next last bit bits mpg units updates rows 答案 答 约 大约 比特 个 类 点 选"
+    "option choice answer ans result final finally value equal equals gives about approx roughly "
+    "approximately around exactly above respectively decide choose predict predicted class label "
+    "point points node nodes wins first next last bit bits mpg units updates rows θ "
+    "答案 答 约 大约 比特 个 类 点 选"
 )
 NOT_IDLE = re.compile(
     r"^(no|not|\w+n't|non|or|nor|either|than|below|under|between|except|minus|negative|plus|times"
@@ -54,6 +55,7 @@ class Part:
     name: str
     right: list[Any]
     names: list[list[str]]  # the telling words of its name, and of each alias
+    is_list: bool  # so a student may think that it has more words or fewer
     is_numeric: bool = field(init=False)
     is_letters: bool = field(init=False)
 
@@ -67,10 +69,10 @@ class Part:
         n = len(self.right)
         listed = [items(found) for found in re.findall(r"\(([^()]*,[^()]*)\)", self.name)]
         numbered = [
-            [f"{words[0]}{i + start}" for i in range(n)]
+            [f"{words[-1]}{i + start}" for i in range(n)]
             for words in self.names
             for start in (1, 0)
-            if len(words) == 1
+            if words
         ]
         return [way for way in listed + numbered if len(way) == n > 1]
 
@@ -90,7 +92,12 @@ class Reader:
         self, answer: dict[str, Any], aliases: Mapping[str, Iterable[str]], points: dict[str, Any]
     ) -> None:
         self.parts = [
-            Part(name, items(right), [_telling(text) for text in (name, *aliases.get(name, ()))])
+            Part(
+                name,
+                items(right),
+                [_telling(text) for text in (name, *aliases.get(name, ()))],
+                is_list=not isinstance(right, str),
+            )
             for name, right in answer.items()
         ]
         self.points = {name.lower(): items(place) for name, place in points.items()}
@@ -107,11 +114,15 @@ class Reader:
             shares, named = self._by_key(dict(given)), {part.name for part in self.parts}
         else:
             shares, named = self._by_place(given)
-        return {
+        readings = {
             part.name: self._read_part(part, shares[part.name], part.name in named)
             for part in self.parts
             if any(item.value is not ... for item in shares.get(part.name, []))
         }
+        placed = readings.keys() - named
+        if not all(readings[name].sure for name in placed):  # the others may be out of step
+            readings |= {name: Reading(readings[name].values, sure=False) for name in placed}
+        return readings
 
     def _by_key(self, given: dict[str, Any]) -> dict[str, list[Item]]:
         shares: dict[str, list[Item]] = {}
@@ -144,10 +155,16 @@ class Reader:
         shares: dict[str, list[Item]] = {part.name: [] for part in self.parts}
         waiting = [part for part in self.parts if part.name not in named]
         current, in_turn = None, False
+        heading: tuple[str, ...] = ()  # a label that several parts share
         for item, owner in zip(found, owners, strict=True):
             full = current is None or self._is_full(current, shares[current.name])
+            heading = item.label or heading
             if owner is None and full and waiting:
-                owner, in_turn = waiting.pop(0), True
+                owner = next(
+                    (part for part in waiting if heading and part.fit(heading)), waiting[0]
+                )
+                waiting.remove(owner)
+                in_turn = True
             if (current := owner or current) is None:
                 raise Unreadable
             shares[current.name].append(item)
@@ -248,15 +265,15 @@ class Reader:
 
     def _read_part(self, part: Part, found: list[Item], named: bool) -> Reading:
         """No values at all means that the part cannot be read."""
-        if any(not part.fit(item.label) and self._named(item.label) for item in found):
+        if any(not part.fit(i.label) and p.fit(i.label) for i in found for p in self.parts):
             return Reading([], sure=False)  # it says that it is another part
         if part.is_numeric:
             return _numbers(part, found, named)
         values = [item.value for item in (self._lettered(found) if part.is_letters else found)]
+        counted = part.is_list or len(values) == len(part.right)
         if part.is_letters:
-            return Reading(values, all(isinstance(v, str) and len(v) == 1 for v in values))
-        alike = all(map(_is_another_word, values, part.right))
-        return Reading(values, alike and len(values) == len(part.right))
+            return Reading(values, counted and all(re.fullmatch("[a-z?]", str(v)) for v in values))
+        return Reading(values, counted and all(_is_a_choice(value, part.right) for value in values))
 
 
 def _named_after(clause: list[Item], last: tuple[str, ...]) -> list[Item]:
@@ -324,11 +341,16 @@ def _numbers(part: Part, found: list[Item], named: bool) -> Reading:
     return Reading(numbers, len(numbers) == n and not stray and not loose)
 
 
-def _is_another_word(given: Any, right: Any) -> bool:
-    """Whether a value is plainly a choice, and not the right word shortened, mistyped or translated."""
-    if not isinstance(given, str) or not isinstance(right, str):
-        return is_number(given) == is_number(right)
-    if given[-1].isdigit():
+def _is_a_choice(given: Any, right: list[Any]) -> bool:
+    """Whether a value is plainly meant, and is no right word shortened, mistyped or translated."""
+    if not isinstance(given, str):
+        return any(map(is_number, right))
+    if given in right or given in ("no", "yes") or given[-1].isdigit():
         return True
-    misspelt = sorted(given) == sorted(right) or get_close_matches(given, [right], 1, 0.8)
-    return given.isascii() == right.isascii() and not (right.startswith(given) or misspelt)
+    words = [word for word in right if isinstance(word, str)]
+    return not (
+        NOT_IDLE.search(given)
+        or get_close_matches(given, words, 1, 0.8)
+        or any(word.startswith(given) or sorted(word) == sorted(given) for word in words)
+        or all(word.isascii() != given.isascii() for word in words)
+    )

@@ -1,5 +1,7 @@
 """From typed text to numbers, words and punctuation. Text is only ever parsed, never run."""
 
+# ruff: noqa: RUF001
+
 import ast
 import math
 import operator
@@ -24,6 +26,9 @@ CHINESE |= {"召回率": "recall", "后验": "posterior", "阈值": "threshold",
 
 # Applied in order, to lower-case text in Unicode's compatibility form.
 REWRITES: list[tuple[str, Any]] = [
+    (r"\\(?:begin|end)\{\w+\}|(?<=[a-zα-ω])\*(?=\s*[=:])|(?<=\d)\.\.\.", " "),
+    (r"\\\\", COMMA),
+    (r"(?<=\d)(?<![a-zα-ω]\d):(?=\d)", "#"),  # 25:42 is odds, or a time
     (r"\\(?:left|right|text\w*|math\w+|operatorname|displaystyle|hat|bar|boxed|q?quad)\b", " "),
     (r"\\[,;:! ()\[\]]|\$|^\*\*|\*\*(?!\s*[-\d(])|`|\b(?:np\.)?(?:array|float64|int64)(?=\()", " "),
     (r"\\[dt]?frac\s*(\d|\{(?:[^{}]|\{[^{}]*\})*\})\s*(\d|\{(?:[^{}]|\{[^{}]*\})*\})", r"(\1/\2)"),
@@ -36,7 +41,7 @@ REWRITES: list[tuple[str, Any]] = [
     (r"\s*(?:\\?%|per ?cent\b)", "%"),
     (r"\*\*", "^"),
     (r"\\mid\b", "|"),
-    (r"\\?\balpha", "α"),
+    (r"\\?\balphas?", "α"),
     (r"(?<=[^\W\d])(?:_\{?(\d+)\}?)", r"\1"),
     (r"\be\^[({]?([a-z])[)}]?", r"exp(\1)"),
     (r"(?<=\d)。(?=\d)", "."),
