@@ -69,7 +69,7 @@ def polynomial(
         )
         for j in range(degree + 1)
     )
-    query = data.query and list(data.query[0] ** exponents)
+    query = data.query and [data.query[0] ** m for m in exponents]
     return _finish(
         steps + fitting, data, x**exponents, query, _powers("x", degree), b, np.array(raw)
     )
