@@ -52,10 +52,10 @@ def for_exercise(number: str, site: Path) -> str:
 
 def sent(exercise: Calculation) -> str:
     """All that marking needs, as JSON."""
-    return json.dumps(asdict(replace(exercise, solution="", hints=[])), default=plain)
+    return json.dumps(asdict(replace(exercise, solution="", hints=[])), default=_plain)
 
 
-def plain(value: Any) -> Any:
+def _plain(value: Any) -> Any:
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     return None if value is ... else float(value)  # to the marker, None is a blank too

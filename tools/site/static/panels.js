@@ -8,7 +8,7 @@
   }
 
   const button = (text, onclick) => make("button", { type: "button", onclick }, text);
-  const submit = (text) => make("button", { className: "main" }, text);
+  const submit = (text) => make("button", { className: "primary" }, text);
   const row = (...buttons) => make("div", { className: "buttons" }, ...buttons);
   const labelled = (text, box) => make("label", {}, make("span", {}, text), box);
   const menu = (entries) => make("select", {}, ...entries.map(([v, text]) => new Option(text, v)));
@@ -195,7 +195,7 @@
       );
     }
 
-    const fresh = Object.assign(button("New problem", () => pose()), { className: "main" });
+    const fresh = Object.assign(button("New problem", () => pose()), { className: "primary" });
     const answering = [
       submit("Check"),
       button("Hint", () => ask("hint", { level: ++hints })),

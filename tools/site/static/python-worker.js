@@ -5,7 +5,7 @@ const FOLDER = new URL("../python/", location);
 
 async function get(address, options) {
   const response = await fetch(new URL(address, FOLDER), options);
-  if (!response.ok) throw new Error(`The site answered ${response.status} for ${address}`);
+  if (!response.ok) throw new Error(`status ${response.status} for ${address}`);
   return response;
 }
 
@@ -26,7 +26,9 @@ async function download() {
 }
 
 async function start() {
-  const files = await download();
+  const files = await download().catch((cause) => {
+    throw new Error(`Check your connection, as the download broke off: ${cause.message}`);
+  });
   const script = (name) =>
     import(URL.createObjectURL(new Blob([files[name]], { type: "text/javascript" })));
   // Pyodide fetches its parts by name. It gets the ones that are here, and can reach nothing else.

@@ -21,7 +21,8 @@ window.python = (() => {
 
   function fail(reason) {
     const what = python.ready ? "Python stopped" : "Python could not be loaded";
-    waiting.splice(0).forEach(({ reject }) => reject(new Error(`${what}. ${reason}.`)));
+    const error = new Error(`${what}. What you typed is still here. (${reason}.)`);
+    waiting.splice(0).forEach(({ reject }) => reject(error));
     worker?.terminate();
     worker = started = python.progress = null;
     python.ready = false;

@@ -1,0 +1,262 @@
+"""The web edition's panels: exam practice, explain, concept questions and answer boxes."""
+
+import json
+import re
+import shutil
+
+import numpy as np
+import pytest
+
+from helpers.exercises import TOPICS, mark, new_problem
+from helpers.exercises.catalog import EXERCISES
+from helpers.exercises.concepts import QUESTIONS
+from helpers.exercises.marking import Calculation
+from helpers.exercises.working.forms import FORMS
+from tests.browser.web import DESKTOP, PHONE, reading
+from tools.course import NOTEBOOKS, ROOT
+
+sync_api = pytest.importorskip("playwright.sync_api")
+pytest.importorskip("myst_nb")
+from tools.site import panels, replies, runtime  # noqa: E402
+
+pytestmark = pytest.mark.browser
+needs_npm = pytest.mark.skipif(not shutil.which("npm"), reason="the site then has no Python")
+expect = sync_api.expect
+
+EXAM, START = "notebooks/exam_practice.html", 90_000  # milliseconds, on a busy machine
+MATH_ERRORS = ".katex-error, .math:not(:has(.katex)), .katex [mathcolor='#cc0000']"
+CALCULATIONS = [number for number, make in EXERCISES.items() if isinstance(make(), Calculation)]
+
+
+def typed(answer):
+    """Each part as a student would type it."""
+    return {name: ", ".join(map(str, np.ravel(part))) for name, part in answer.items()}
+
+
+def press(panel, name):
+    panel.get_by_role("button", name=name, exact=True).click()
+
+
+def fill(panel, texts):
+    for label, text in texts.items():
+        panel.get_by_label(label, exact=True).fill(text)
+
+
+def reads_well(page):
+    assert page.locator(MATH_ERRORS).all_text_contents() == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+
+
+@pytest.fixture(scope="module", params=[DESKTOP, PHONE], ids=["desktop", "phone"])
+def exam(request, chromium, address):
+    """Python takes seconds to start, so the tests of one size share a tab."""
+    with reading(chromium, address, request.param) as page:
+        page.goto(EXAM)
+        press(page, "New problem")
+        expect(page.locator(".practice progress")).to_be_visible()
+        expect(page.get_by_role("button", name="Hint")).to_be_visible(timeout=START)
+        yield page
+
+
+def pose(page, topic):
+    """Choose the topic. Returns the panel, and the problem that it says it shows."""
+    panel = page.locator(".practice")
+    panel.get_by_label("Topic").select_option(topic)
+    call = panel.get_by_role("link", name=f'new_problem("{topic}"').inner_text()
+    return panel, new_problem(topic, int(re.search(r"seed=(\d+)", call)[1]))
+
+
+@needs_npm
+def test_a_drill_answered_wrongly_and_then_rightly(exam):
+    panel, problem = pose(exam, "mle-map")
+    fill(panel, dict.fromkeys(problem.answer, "77"))
+    press(panel, "Check")
+    expect(panel.locator(".reply")).to_contain_text("✗ Not yet.")
+    expect(panel.locator(".reply")).to_be_in_viewport()
+    fill(panel, typed(problem.answer))
+    exam.keyboard.press("Enter")
+    expect(panel.locator(".reply")).to_have_text("✓ Right.")
+    reads_well(exam)
+
+
+@needs_npm
+def test_hints_give_more_each_time_and_keep_what_was_typed(exam):
+    panel, problem = pose(exam, "gain")
+    box, reply, hints = (
+        panel.get_by_role("textbox").first,
+        panel.locator(".reply"),
+        len(problem.hints),
+    )
+    box.fill("0.5")
+    for level in range(1, hints + 1):
+        press(panel, "Hint")
+        given = [f"Hint {n} of {hints}." for n in range(1, level + 1)]
+        expect(reply.get_by_text(re.compile(r"^Hint \d of \d\.$"))).to_have_text(given)
+    press(panel, "Show solution")
+    expect(reply).to_contain_text("Answer.")
+    expect(box).to_have_value("0.5")
+    reads_well(exam)
+    press(panel, "New problem")
+    expect(box).to_have_value("")
+    expect(reply).to_be_empty()
+
+
+def explain(page, method, table):
+    panel = page.locator(".explainer")
+    panel.get_by_label("Method").select_option(method)
+    panel.get_by_label(FORMS[method].fields["table"].label).fill(table)
+    press(panel, "Explain")
+    expect(panel.locator(".reply")).to_contain_text("Answer.")
+    return panel
+
+
+@needs_npm
+def test_a_chinese_table_is_explained_and_outlasts_other_methods(exam):
+    melons = (ROOT / "tests/cases/watermelon_2_0.zh.csv").read_text("utf-8")
+    panel = explain(exam, "6. ID3 tree", melons)
+    texture = panel.locator(".reply li", has_text="纹理").filter(has_text="0.3806")  # Zhou: 0.381
+    expect(texture.first).to_be_visible()
+    reads_well(exam)
+    panel.get_by_label("Method").select_option("3. Naive Bayes")
+    expect(panel.locator(".reply")).to_be_empty()
+    press(panel, "Show an example")
+    expect(panel.locator(".reply")).to_contain_text("An example.")
+    expect(panel.locator("textarea")).to_have_value(melons)
+
+
+@needs_npm
+def test_the_cells_of_a_table_stay_text(exam):
+    cells = ["<b>old</b>", "$5", "$6 or $7", "<img src=x>", "[a](b)", "a *b* c", r"\(x\)"]
+    rows = [f"{cell},{'yes' if i % 2 else 'no'}" for i, cell in enumerate(cells)]
+    reply = explain(exam, "6. ID3 tree", "\n".join(["<i>price</i>,buy", *rows])).locator(".reply")
+    assert {*cells, "<i>price</i>"} <= set(reply.locator("code").all_inner_texts())
+    assert reply.locator("b, i, img, a").count() == 0
+    reads_well(exam)
+
+
+@needs_npm
+def test_a_wide_table_scrolls_in_its_box_by_the_arrow_keys(exam):
+    rows = [[f"a_long_name_of_column_{j}" for j in range(9)], *([str(i)] * 9 for i in range(6))]
+    panel = explain(exam, "2. kd-tree", "\n".join(map(",".join, rows)))
+    panel.get_by_label("A point to search from").fill(", ".join(["1.2345"] * 9))
+    exam.keyboard.press("Enter")
+    box = panel.locator(".table-box.wide").first
+    box.press("ArrowRight")
+    exam.wait_for_function("box => box.scrollLeft > 0", arg=box.element_handle())
+    reads_well(exam)
+    panel.get_by_label("A point to search from").clear()
+
+
+def every_request():
+    for topic in TOPICS:
+        for seed in range(3):
+            about = {"topic": topic, "seed": seed}
+            yield from ({"action": action, **about} for action in ("problem", "solution"))
+            yield {"action": "hint", "level": 9, **about}
+            yield {"action": "check", "typed": typed(new_problem(**about).answer), **about}
+    yield from ({"action": "example", "method": method} for method in FORMS)
+    large = "x, y\n" + "".join(f"{3_000_000_000 + i}, {i**3}\n" for i in range(5))  # over 32 bits
+    for method in (name for name in FORMS if name.startswith(("4.", "6. Regression"))):
+        typed_in = {"table": large, "query": "3000000002", "degree": "3"}
+        yield {"action": "explain", "method": method, "typed": typed_in}
+    for exercise in (EXERCISES[number]() for number in CALCULATIONS):
+        for answer in [exercise.answer, *map(exercise.parts, exercise.mistakes.values())]:
+            yield {
+                "action": "calculation",
+                "exercise": panels.sent(exercise),
+                "typed": typed(answer),
+            }
+
+
+@needs_npm
+@pytest.mark.parametrize("exam", [DESKTOP], ids=["desktop"], indirect=True)
+def test_the_browser_says_what_native_python_says(exam):
+    requests = list(every_request())
+    answers = exam.evaluate("all => Promise.all(all.map(python.ask))", requests)
+    for request, answer in zip(requests, answers, strict=True):
+        assert answer == json.loads(replies.answer(json.dumps(request))), request
+    html = "".join(a if isinstance(a, str) else a["statement"] for a in answers)
+    assert "Could not" not in html and "$" not in html and "**" not in html
+    place = exam.locator(".explainer .reply")
+    place.evaluate("(place, html) => { place.innerHTML = html; return typeset(place); }", html)
+    assert place.locator(".katex").count() > 1000
+    assert place.locator(MATH_ERRORS).all_text_contents() == []
+    place.evaluate("place => place.replaceChildren()")
+
+
+def test_a_concept_question_by_pointer_and_by_keyboard(any_page):
+    any_page.goto("notebooks/02_knn_kdtree.html")
+    choices, reply = any_page.locator(".choices").first, any_page.locator(".question .reply").first
+    choices.get_by_role("button", name="(b)").click()
+    expect(reply).to_have_text(mark("2Q1", "b").markdown.replace("**", ""))
+    any_page.keyboard.press("Tab")
+    any_page.keyboard.press("Enter")
+    expect(reply).to_contain_text("✓ Right. Each row is its own nearest neighbour")
+    expect(choices.get_by_role("button", pressed=True)).to_contain_text("(c)")
+
+
+@pytest.mark.parametrize("path", NOTEBOOKS[1:8], ids=lambda path: path.stem)
+def test_a_chapter_has_all_its_choices_and_boxes_and_fetches_no_python(path, page, site):
+    asked = []
+    page.on("request", lambda request: asked.append(request.url))
+    page.goto(f"notebooks/{path.stem}.html")
+    questions = [question for number, question in QUESTIONS.items() if number[0] == path.name[1]]
+    click_all = "list => [...list.querySelectorAll('button')].map(b => (b.click(), b.className))"
+    assert [choices.evaluate(click_all) for choices in page.locator(".choices").all()] == [
+        ["right" if letter == question.right else "wrong" for letter in question.replies]
+        for question in questions
+    ]
+    numbers = [
+        number for number in CALCULATIONS if number[0] == path.name[1] and runtime.size(site)
+    ]
+    parts = [name for number in numbers for name in EXERCISES[number]().answer]
+    expect(page.locator(".calculation label")).to_have_text(parts)
+    reads_well(page)
+    assert [url for url in asked if "/python/" in url or "worker" in url] == []
+
+
+@needs_npm
+def test_a_hand_calculation_is_checked_once_python_has_loaded(any_page):
+    any_page.goto("notebooks/03_bayes_decision.html")
+    panel, held = any_page.locator(".calculation").first, []
+    any_page.context.route("**/files.json", lambda route: held.append(route))
+    fill(panel, {"the posterior": "0.9"})
+    any_page.keyboard.press("Enter")
+    expect(panel.get_by_role("status")).to_contain_text("Loading Python")
+    fill(panel, {"the least cost": "11"})  # the page is alive meanwhile
+    while not held:
+        any_page.wait_for_timeout(20)
+    held[0].continue_()
+    expect(panel.locator(".reply")).to_contain_text("✗ Not yet.", timeout=START)
+    fill(panel, {"the posterior": "1/12"})
+    press(panel, "Check")
+    expect(panel.locator(".reply")).to_have_text("✓ Right.")
+    any_page.reload()
+    expect(panel.get_by_label("the posterior")).to_have_value("1/12")
+
+
+@needs_npm
+def test_a_link_to_a_problem_after_a_broken_download_and_a_retry(page):
+    page.context.route("**/*.wasm.*", lambda route: route.fulfill(body="cut short"), times=1)
+    page.goto(f"{EXAM}?topic=risk&seed=4")
+    panel = page.locator(".practice")
+    expect(panel.get_by_role("status")).to_contain_text(
+        "Python could not be loaded.", timeout=START
+    )
+    page.locator(".explainer textarea").fill("x, y\n1, 2")
+    press(panel, "Try again")
+    expect(panel.locator(".statement")).to_contain_text('("risk", seed=4)', timeout=START)
+    expect(panel.get_by_role("status")).to_be_empty()
+    fill(panel, typed(new_problem("risk", 4).answer))
+    press(panel, "Check")
+    expect(panel.locator(".reply")).to_have_text("✓ Right.")
+    page.reload()
+    expect(page.locator(".explainer textarea")).to_have_value("x, y\n1, 2")
+
+
+@needs_npm
+def test_a_page_opened_as_a_file_says_why_python_cannot_start(chromium, site):
+    with reading(chromium, f"{site.as_uri()}/") as page:
+        page.goto(EXAM)
+        press(page, "New problem")
+        expect(page.locator(".practice").get_by_role("status")).to_contain_text("opened as a file")
