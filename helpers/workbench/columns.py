@@ -22,7 +22,7 @@ DATES = {"datetime64", "datetime", "date", "period"}
 WHO = "case|cust(omer)?|emp|hh|item|obs|order|patient|person|record|row|sample|student|subj(ect)?|user"
 ID_NAME = re.compile(rf"\b(ids?|[ug]?uid|identifier|row ?names?|({WHO})id)\b|[编序学工考证]号")
 SERIAL_NAME = re.compile(  # "passengerid", but not "paid" or "acid"
-    rf"(no|\b(nr|num|number|key|code|serial)|(?<!pa|ac|ip|lu|qu|ol)id)$"
+    rf"(no|code|\b(nr|num|number|key|serial)|(?<!pa|ac|ip|lu|qu|ol)id)$"
     rf"|^(({WHO}) ?)?(index|column 1|unnamed 0)?$"
 )
 AMOUNT_NAME = re.compile(

@@ -23,7 +23,7 @@ from helpers.workbench.columns import (
 )
 from helpers.workbench.relations import relate
 from helpers.workbench.tables.layout import name_rows
-from helpers.workbench.units import names_units
+from helpers.workbench.units import find_units
 
 MIN_ROWS, MAX_CLASSES, LONGEST_CLASS = 10, 50, 100
 UNIT = "id-like: it seems to say whose row it is"
@@ -74,8 +74,9 @@ class Problem:
 
 def describe(table: pd.DataFrame) -> pd.DataFrame:
     """One line for each column."""
+    units = find_units(table)
     lines = {
-        name: (kind(x), x.isna().sum(), x.nunique(), unfit(x) or UNIT * names_units(x, table))
+        name: (kind(x), x.isna().sum(), x.nunique(), unfit(x) or UNIT * (name in units))
         for name, x in table.items()
     }
     return pd.DataFrame(lines.values(), list(lines), ["holds", "gaps", "distinct", "remark"])

@@ -51,7 +51,9 @@ def relate(
 ) -> Relations:
     """See `pose` for the arguments."""
     found = Relations(*read_times(table.drop(columns=target), time), np.arange(len(table)))
-    units = [] if group is False else [u for u in find_units(table, target) if u not in keep]
+    units = [] if group is False else find_units(table.drop(columns=target))
+    answers = first_rows(table[target])  # the target under another name is no unit
+    units = [u for u in units if u not in keep and (first_rows(table[u]) != answers).any()]
     # What only looks like a unit stays a category, unless its rows are kept together.
     unnamed = [table[name] for name in units if not is_named(name)]
     doubtful = [x.name for x in unnamed if kind(x) == "labels" or x.nunique() <= MANY]

@@ -1,6 +1,8 @@
 """Columns that say whose row it is, where one person, animal or site has several rows."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -36,20 +38,20 @@ KIND_NAME = re.compile(
 CODE = re.compile(r"[^\W\d]*[ _-]?\d+[^\W\d]?|[^\W\d]+\d*([_/-]\d+)+")  # B07, plot 3, S1-04
 
 
-def find_units(table: pd.DataFrame, target: Any) -> list[Any]:
+def find_units(table: pd.DataFrame) -> list[Any]:
     """The columns that look like units, the likeliest first: named, then in runs, then finest."""
-    others = table.drop(columns=target).apply(lambda x: as_feature(x) if kind(x) == "labels" else x)
-    found = [x for _, x in others.items() if names_units(x, others)]
+    columns = [as_feature(x) if kind(x) == "labels" else x for _, x in table.items()]
+    codes = np.array([pd.factorize(x)[0] for x in columns], np.int32, ndmin=2).T
+    found = [x for j, x in enumerate(columns) if _names_units(x, partial(_count_traits, codes, j))]
     found.sort(key=lambda x: (not is_named(x.name), not _in_runs(x), -x.nunique()))
-    answers = first_rows(table[target])  # the target under another name is no unit
-    return [x.name for x in found if not np.array_equal(first_rows(x), answers)]
+    return [x.name for x in found]
 
 
 def is_named(name: Any) -> bool:
     return bool(ID_NAME.search(words(name)) or UNIT_NAME.fullmatch(words(name)))
 
 
-def names_units(column: Column, table: pd.DataFrame) -> bool:
+def _names_units(column: Column, count_traits: Callable[[], int]) -> bool:
     """An id's name settles it. Otherwise it takes three points, as a category may well earn two."""
     known, name, labels = column.dropna(), words(column.name), kind(column) == "labels"
     distinct = known.nunique()
@@ -63,17 +65,16 @@ def names_units(column: Column, table: pd.DataFrame) -> bool:
     named, many, in_runs = is_named(name), distinct > MANY, _in_runs(known)
     if sizes.max() > len(known) / 3 or (distinct <= FEW and not named):
         return False
-    usual, traits = np.median(sizes), min(2, _count_traits(column, table))
+    usual, traits = np.median(sizes), min(2, count_traits())
     even = bool(usual > 1 and np.mean(sizes == usual) >= 0.75)
     coded = _are_codes(known) if labels else _are_serials(known, even or traits == 2)
     if labels:
-        possible, listed = named or coded or in_runs or even, coded and in_runs
-    else:  # numbers are amounts, such as the size of a family, unless there is more to go by
-        if named:
-            possible = in_runs or even or traits > 0 or distinct > 30
-        else:
-            possible = coded and (in_runs or even or (traits == 2 and distinct > 30))
-        listed = coded and in_runs and usual / 2 <= sizes.min() <= sizes.max() <= 2 * usual
+        possible = named or coded or in_runs or even
+    elif named:  # numbers are amounts, such as the size of a family, unless there is more to go by
+        possible = in_runs or even or traits > 0 or distinct > 30
+    else:
+        possible = coded and (in_runs or even or (traits == 2 and distinct > 30))
+    listed = coded and in_runs and (labels or usual / 2 <= sizes.min() <= sizes.max() <= 2 * usual)
     points = 2 * named + many + coded + in_runs + listed + even * (1 + many) + traits
     return bool(possible and points >= 3 and (coded or distinct > FEW))
 
@@ -99,17 +100,16 @@ def _are_serials(numbers: Column, may_be_list: bool) -> bool:
     return bool(SERIAL_NAME.search(words(numbers.name)) or counting or one_prefix or listed)
 
 
-def _count_traits(column: Column, table: pd.DataFrame) -> int:
+def _count_traits(codes: Array, j: int) -> int:
     """How many other columns are the same in all rows of a unit, as chance would not have it."""
-    firsts = first_rows(column)
+    firsts = first_rows(pd.Series(codes[:, j]).where(codes[:, j] >= 0))
     later = np.flatnonzero(firsts != np.arange(len(firsts)))
     later = later[:: 1 + len(later) // 500]
-    traits = []
-    for _, other in table.drop(columns=column.name).take([*later, *firsts[later]]).items():
-        here, there = pd.factorize(other, use_na_sentinel=False)[0].reshape(2, -1)
-        differ_by_chance = len(here) - np.sum(np.bincount(here) ** 2) / len(here)
-        traits.append(differ_by_chance >= 10 and np.array_equal(here, there))
-    return int(sum(traits))
+    steady = (codes[later] == codes[firsts[later]]).all(axis=0)
+    steady[j] = False
+    sizes = (np.bincount(x + 1) for x in codes[later][:, steady].T)
+    differ_by_chance = np.array([len(later) - n @ n / len(later) for n in sizes])
+    return int(np.sum(differ_by_chance >= 10))
 
 
 def first_rows(values: Any) -> Array:
