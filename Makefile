@@ -1,12 +1,20 @@
 PYTHON ?= python3
 BIN := .venv/bin
 SEED ?= 1
+# WSL sets NAME in the environment, and that is no homework's.
+NAME =
 NOTEBOOKS ?= $(wildcard notebooks/*.ipynb)
 # One process to a core, each with one thread. A notebook's cells stay in one process.
 ALONE := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 EVERYTHING := --nbval --nbval-current-env -n auto --maxprocesses 4 --dist loadfile tests notebooks
+# `--title "$TITLE"`, if TITLE is given. The shell reads it from the environment, so any text is safe.
+export SEED NAME ROSTER ANSWERS TOPICS CONCEPTS TITLE MARKS CHAPTERS COUNT VERSIONS COLUMN
+option = $(if $($(1)),--$(2) "$$$(1)")
+PAPER = $(call option,TOPICS,topics) $(call option,CONCEPTS,concepts) $(call option,TITLE,title) \
+	$(call option,MARKS,marks)
 
-.PHONY: lab test setup lint test-browser test-install test-lowest bench notebooks sheet site
+.PHONY: lab test setup lint test-browser test-install test-lowest bench notebooks
+.PHONY: sheet homework marks site slides
 
 lab: .venv/.lab
 	$(BIN)/jupyter lab --LabApp.default_url=/lab/tree/notebooks/00_start_here.ipynb $(LAB_FLAGS)
@@ -40,10 +48,21 @@ notebooks: .venv/.lab
 	$(BIN)/python -m tools.execute $(NOTEBOOKS)
 
 sheet: .venv/.sheet
-	$(BIN)/python -m tools.sheet --seed "$(SEED)" $(if $(CHAPTERS),--chapters "$(CHAPTERS)") $(if $(COUNT),--count "$(COUNT)")
+	$(BIN)/python -m tools.sheet --seed "$$SEED" $(PAPER) $(call option,CHAPTERS,chapters) \
+		$(call option,COUNT,count) $(call option,VERSIONS,versions)
+
+homework: .venv/.sheet
+	$(BIN)/python -m tools.homework --name "$$NAME" --roster "$$ROSTER" $(PAPER) \
+		$(call option,COLUMN,column)
+
+marks: .venv/.sheet
+	$(BIN)/python -m tools.marks --name "$$NAME" --answers "$$ANSWERS" $(call option,COLUMN,column)
 
 site: .venv/.site
 	$(BIN)/python -m tools.site
+
+slides: .venv/.site
+	$(BIN)/python -m tools.slides
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' || \
