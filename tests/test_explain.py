@@ -185,6 +185,11 @@ def test_a_fit_ends_with_the_estimators_curve(model):
         assert numbers(last_line(working))[-1] == near(fit.predict(query)[0])
 
 
+def test_a_polynomial_stays_exact_far_from_zero():
+    table = {"year": range(2001, 2008), "y": [(n - 3) ** 6 for n in range(7)]}
+    assert h.explain(h.PolynomialRegression(6), table, query=2008).answer["y"] == 4**6
+
+
 def test_the_choices_where_books_differ():
     X, y, query, text = draw(3, regression=True)
     ridge = Ridge(2, fit_intercept=False).fit(X.assign(one=1), y)

@@ -81,6 +81,7 @@ def kd_search(rng: Generator) -> Problem | None:
         "way." + sideways(_named(points)),
         given={"points": points, "query": query},
         answer={"the points measured in order": order, "the nearest": NAMES[nearest]},
+        aliases={"the points measured in order": ["visited"], "the nearest": ["best"]},
         points=dict(zip(NAMES, points, strict=True)),
         hints=[
             "On the way down, compare one coordinate at each node, and measure nothing yet.",
@@ -117,6 +118,11 @@ def vote(rng: Generator) -> Problem | None:
             "the Manhattan verdict": votes[1].answer,
             "the Euclidean neighbours": NAMES[rows[2]],
             "the Euclidean verdict": votes[2].answer,
+        },
+        aliases={
+            f"the {name} {part}": [f"L{p} {part}"]
+            for p, name in [(1, "Manhattan"), (2, "Euclidean")]
+            for part in ("neighbours", "verdict")
         },
         unordered=("the Manhattan neighbours", "the Euclidean neighbours"),
         points=dict(zip(NAMES, points, strict=False)),

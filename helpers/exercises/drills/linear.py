@@ -99,6 +99,7 @@ def ridge(rng: Generator) -> Problem | None:
         + sideways(table),
         given={"x": x, "y": y, "lam": lam},
         answer={"(b, w) by least squares": plain, "(b, w) by ridge": penalised},
+        aliases={"(b, w) by least squares": ["OLS", "LS"]},
         hints=[
             "Centre $x$ and $y$, by taking away their means.",
             "On the centred values, $w = \\sum xy / (\\sum x^2 + \\lambda)$. Then "

@@ -101,6 +101,7 @@ def mle_and_map(rng: Generator) -> Problem | None:
         f"for its chance of heads is Beta({a}, {b}).",
         given={"heads": heads, "tails": tails, "a": a, "b": b},
         answer={"the MLE": mle, "the MAP estimate": mode, "the posterior mean": mean},
+        aliases={"the MAP estimate": ["mode"]},
         hints=[
             "The MLE ignores the prior. The other two come from the posterior.",
             "The posterior is Beta($a$ + heads, $b$ + tails).",

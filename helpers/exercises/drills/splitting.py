@@ -52,6 +52,7 @@ def gain(rng: Generator) -> Problem | None:
             "the gain ratio": found / entropy(sizes),
             "the drop in Gini impurity": drop,
         },
+        aliases={"the information gain": ["IG"], "the gain ratio": ["GR"]},
         hints=[
             "Work out the entropy and the Gini impurity of the whole node, and then of each branch.",
             "Weight each branch by its share of the rows. The ratio divides the gain by the entropy "

@@ -153,7 +153,8 @@ def matrix(values: Any) -> str:
     rows = np.reshape(values, (len(values), -1))
     if rows.size == 1:
         return tex(rows[0, 0])
-    inside = r" \\ ".join(" & ".join(map(tex, row)) for row in rows)
+    lines = [" & ".join(map(tex, row)) for row in rows]
+    inside = (r" \\[4pt] " if "frac" in "".join(lines) else r" \\ ").join(lines)
     return rf"\begin{{pmatrix}} {inside} \end{{pmatrix}}"
 
 
