@@ -135,14 +135,15 @@ def test_the_cells_of_a_table_stay_text(exam):
 
 
 @needs_npm
-def test_a_wide_table_scrolls_in_its_box_by_the_arrow_keys(exam):
+def test_wide_tables_and_formulas_scroll_in_their_boxes(exam):
     rows = [[f"a_long_name_of_column_{j}" for j in range(9)], *([str(i)] * 9 for i in range(6))]
     panel = explain(exam, "2. kd-tree", "\n".join(map(",".join, rows)))
-    panel.get_by_label("A point to search from").fill(", ".join(["1.2345"] * 9))
+    panel.get_by_label("A point to search from").fill(", ".join(["1.234567"] * 9))
     exam.keyboard.press("Enter")
     box = panel.locator(".table-box.wide").first
     box.press("ArrowRight")
     exam.wait_for_function("box => box.scrollLeft > 0", arg=box.element_handle())
+    expect(panel.locator(".math.scrolls").first).to_be_visible()
     reads_well(exam)
     panel.get_by_label("A point to search from").clear()
 
