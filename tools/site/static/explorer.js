@@ -1,6 +1,7 @@
 // Controls over frames that were drawn at build time. FrameStore, from ahead.js, chooses the frames.
 
 function connectExplorer(figure) {
+  const LOST = "This picture could not be loaded. Move a control to try again.";
   const { controls, printed } = JSON.parse(figure.dataset.explorer);
   const rows = [...figure.querySelectorAll(".control")];
   const inputs = rows.map((row) => row.querySelector("input, select"));
@@ -36,9 +37,8 @@ function connectExplorer(figure) {
       text.textContent = frame.text;
     },
     waiting(waits) {
-      const trouble = failed ? "This picture could not be loaded. Move a control to try again." : "";
       figure.classList.toggle("waiting", waits || failed);
-      status.textContent = waits ? "Waiting for the picture…" : trouble;
+      status.textContent = waits ? "Waiting for the picture…" : failed ? LOST : "";
     },
   });
 
@@ -73,7 +73,8 @@ function connectExplorer(figure) {
     return () => {
       if (timer) return stop();
       move(i, +inputs[i].value === scales[i].last ? 0 : inputs[i].value);
-      [timer, button.textContent, button.ariaPressed] = [setInterval(advance, interval), "stop", true];
+      timer = setInterval(advance, interval);
+      [button.textContent, button.ariaPressed] = ["stop", true];
     };
   }
 
@@ -102,7 +103,7 @@ function connectExplorer(figure) {
       inputs[i].value = gaps.indexOf(Math.min(...gaps));
       writeReadout(i);
     }
-    touch(-1);
+    touch(clicked[0]);
   };
 }
 
