@@ -52,7 +52,7 @@ BADLY_SET = """() => [...document.querySelectorAll('.math')].filter(formula => {
 FOLDS = r"""() => {
   const folds = {};
   let titles = [];
-  for (const part of document.querySelectorAll('section > p > strong, details:has(p) > summary')) {
+  for (const part of document.querySelectorAll('section > p > strong, details:has(p, pre) > summary')) {
     const number = part.textContent.match(/^\d(\.\d|Q\d|[a-e])\b/);
     if (number) folds[number[0]] = titles = [];
     else if (/^(Hint|Solution)/.test(part.textContent)) titles.push(part.textContent);

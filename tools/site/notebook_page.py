@@ -56,7 +56,7 @@ def _is_picture(output: NotebookNode) -> bool:
 
 def _fold_if_routine(cell: NotebookNode) -> None:
     draws = any(map(_is_picture, cell.outputs))
-    if draws or _only_imports(cell.source):
+    if draws or (_mostly_imports(cell.source) and not cell.outputs):
         what = "the code for this picture" if draws else "the imports"
         cell.metadata.tags = ["hide-input"]
         cell.metadata.mystnb = {
@@ -65,12 +65,13 @@ def _fold_if_routine(cell: NotebookNode) -> None:
         }
 
 
-def _only_imports(code: str) -> bool:
+def _mostly_imports(code: str) -> bool:
     try:
         statements = ast.parse(code).body
     except SyntaxError:  # IPython's own syntax, or an exercise with blanks
         return False
-    return bool(statements) and all(isinstance(s, ast.Import | ast.ImportFrom) for s in statements)
+    imports = [s for s in statements if isinstance(s, ast.Import | ast.ImportFrom)]
+    return len(imports) > 2 * (len(statements) - len(imports))
 
 
 def _for_page(output: NotebookNode) -> dict[str, str]:

@@ -31,7 +31,9 @@ hide-toc: true
 """
 RANKS = ["notebooks/0[1-9]", "notebooks/", "(?!reference/)", "reference/"]  # best first
 SENTENCE = re.compile(r"(?:\\\(.*?\\\)|.)+?(?:[.?!](?= )|$)")
-UNREAD = ".headerlink, .math.display, .notebook-links, details.hide, .toctree-wrapper, script"
+UNREAD = (
+    ".headerlink, .math.display, .notebook-links, .panel, details.hide, .toctree-wrapper, script"
+)
 
 
 @dataclass
