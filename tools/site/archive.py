@@ -21,7 +21,7 @@ CODE = [
     *(f"{folder}/**/*.{kind}" for folder in ("helpers", "tools") for kind in ("js", "mjs", "css")),
     *("helpers/py.typed", "jupyter-config/*/*.json", "tools/**/package*.json", "tools/**/*.html"),
     *("tools/site/static/katex/**/*", "tests/cases/*.json", "tests/cases/play_tennis.csv"),
-    "tools/site/licences/*.txt",
+    *("tools/site/licences/*.txt", "tools/slides/static/reveal/LICENSE*"),
 ]
 NEVER = {"uploads", "homework", "node_modules", ".ipynb_checkpoints"}
 

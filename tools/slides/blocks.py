@@ -71,6 +71,7 @@ def topics(
         for block in _prose(cell) if cell.cell_type == "markdown" else _outputs(cell, pictures):
             if block.kind == "heading":
                 level, title = block.text.split(" ", 1)
+                title = f"Chapter {title}" if level == "#" else title
                 found.append(Topic(title if level == "##" else found[-1].section, title))
             else:
                 found[-1].blocks.append(block)

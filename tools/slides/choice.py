@@ -39,11 +39,14 @@ def words(text: str) -> int:
 def _displays(blocks: list[Block]) -> None:
     """A formula, a list or a table has the words that lead to it, and the end of its sentence."""
     for before, block, after in _each(blocks, "formula", "list", "table"):
-        if block.kind == "formula" and after and re.match(r"[a-z]", after[0].text):
-            _show(after[0], [0], block)
         if before and (lead := before[0]).kind == "text":
             budget = {"formula": PASSAGE, "list": 0, "table": CAPTION}[block.kind]
             _show(lead, _tail(lead, budget), block)
+        if block.kind == "formula":
+            if before and before[0].kind not in OUTPUTS:  # it may carry on from another formula
+                block.shown[0] = before[0].shown.get(len(before[0].parts) - 1, block)
+            if after and after[0].kind == "text" and re.match(r"[a-z]", after[0].text):
+                _show(after[0], [0], block.shown[0])
 
 
 def _explorers(blocks: list[Block]) -> None:

@@ -33,9 +33,9 @@ def _taught(lecture: Lecture, topics: list[Topic]) -> list[Topic]:
 
 
 def _title(lecture: Lecture, opening: Topic, taught: list[Topic]) -> Point:
-    sections = dict.fromkeys(topic.section for topic in taught)
+    sections = dict.fromkeys(t.section for t in taught if any(block.shown for block in t.blocks))
     outline = "".join(f"<li>{inline(section)}</li>" for section in sections)
-    body = f'<p class="chapter">Lecture {lecture.number} · Chapter {inline(opening.heading)}</p>'
+    body = f'<p class="chapter">Lecture {lecture.number} · {inline(opening.heading)}</p>'
     return Point(lecture.title, "", "title", f"{body}<ul>{outline}</ul>")
 
 

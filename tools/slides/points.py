@@ -13,10 +13,11 @@ from tools.site.frames import Picture
 from tools.slides.blocks import OUTPUTS, PROSE, Block, Topic
 from tools.slides.choice import ABOUT_OUTPUT, ABOUT_PICTURE
 
-# Pixels, for a picture beside its text and for one beneath it. They follow static/deck.css.
-ROOM = {"beside": (760, 600), "beneath": (1184, 480)}
+# The layouts of static/deck.css, the best first: pixels across and down, and down for each control.
+ROOM = {"beside": (760, 600, 42), "beside tall": (760, 600, 0), "beneath": (1184, 480, 42)}
 PIXELS_PER_INCH = (130, 175)  # at the least, the pictures' 10-point letters are 18 pixels high
-GLOSS = re.compile(r" \([^()]*[\u4e00-\u9fff][^()]*\)")  # a term in Chinese, left to the notes
+# A term's name in Chinese is left to the notes. Of "(TP, 真正例)", "(TP)" stays.
+GLOSS = re.compile(r"(, [^(),]*[\u4e00-\u9fff](?=\)))| \([^(),]*[\u4e00-\u9fff][^(),]*\)")
 
 
 @dataclass(eq=False)
@@ -101,11 +102,11 @@ def _point(owner: Block, topic: Topic) -> Point:
 
 def _content(block: Block, parts: list[str]) -> str:
     match block.kind:
-        case "text":
-            return "".join(prose(GLOSS.sub("", part)) for part in parts)
-        case "mistake" | "prompt":
+        case "mistake" | "prompt" if parts[0] == block.parts[0]:
             inside = "".join(prose(GLOSS.sub("", part)) for part in parts)
             return f'<div class="callout {block.kind}">{inside}</div>'
+        case "text" | "mistake" | "prompt":
+            return "".join(prose(GLOSS.sub("", part)) for part in parts)
         case "listing":
             return _code(parts)
         case "printed":
@@ -143,7 +144,10 @@ def _fit(picture: Picture) -> tuple[str, int]:
     """Where the picture goes, and its pixels to the inch."""
     across = picture.inches or picture.width / 100
     down = across * picture.height / picture.width
-    scales = {name: min(x / across, y / down) for name, (x, y) in ROOM.items()}
+    scales = {
+        name: min(x / across, (y - row * len(picture.controls)) / down)
+        for name, (x, y, row) in ROOM.items()
+    }
     least, most = PIXELS_PER_INCH
-    layout = "beside" if scales["beside"] >= least else max(scales, key=scales.get)
+    layout = max(scales, key=lambda name: min(scales[name], least))
     return layout, int(min(scales[layout], most))

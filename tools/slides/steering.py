@@ -51,5 +51,9 @@ def _owner(key: str, sentence: str, block: Block, blocks: list[Block]) -> Block:
     here = blocks.index(block)
     side = {"add": [], "next": blocks[here + 1 :], "previous": blocks[:here][::-1]}[key]
     passed = PROSE if "`" in sentence else {*PROSE, "listing"}
-    exhibits = (b for b in side if (b.kind not in passed and b.shown) or b.is_answer)
-    return next(exhibits, block)
+    for other in side:
+        if other.is_answer:
+            return other
+        if other.shown and other.kind not in passed:
+            return next(iter(other.shown.values()))
+    return block

@@ -1,20 +1,21 @@
 // Turns points into slides. This is done in the browser, as only it knows how large its fonts are.
 
-const MOST_WORDS = 90; // on a slide
+const MOST_WORDS = 90; // on a slide that several points share
 
 const wordsIn = (element) => {
   const copy = element.cloneNode(true);
   copy.querySelectorAll(".math").forEach((formula) => formula.replaceWith("x"));
-  copy.querySelectorAll("pre, .dataframe, .solution").forEach((output) => output.remove());
+  copy.querySelectorAll("pre, .dataframe").forEach((output) => output.remove());
   return copy.textContent.match(/\S+/g)?.length ?? 0;
 };
 
-/** How many slides the text needs, as a fraction. */
-function load(slide) {
-  const text = slide.querySelector(".text");
-  const height = text.lastElementChild.getBoundingClientRect().bottom - text.getBoundingClientRect().top;
-  return Math.max(height / (text.clientHeight + 1), wordsIn(text) / MOST_WORDS);
+/** How far down the room for text an edge of the element is. The room ends at 1. */
+function share(slide, element, edge) {
+  const room = slide.querySelector(".text").getBoundingClientRect();
+  return (element.getBoundingClientRect()[edge] - room.top) / room.height;
 }
+
+const load = (slide) => share(slide, slide.querySelector(".point:last-child"), "bottom");
 
 /** Put a point on the slide before, as its next step, if there is room. */
 function join(slide, next) {
@@ -23,7 +24,7 @@ function join(slide, next) {
   if (!flows(slide) || !flows(next) || heading(slide) !== heading(next)) return false;
   const point = next.querySelector(".point");
   slide.querySelector(".text").append(point);
-  if (load(slide) > 1) {
+  if (load(slide) > 1 || wordsIn(slide.querySelector(".text")) > MOST_WORDS) {
     next.querySelector(".text").append(point);
     return false;
   }
@@ -37,27 +38,20 @@ function join(slide, next) {
 
 /** What it costs to start a new slide with this element, in slides' worth of unevenness. */
 function awkwardness(element) {
-  if (element.matches(".line")) {
+  if (element.matches(".code .line")) {
     const indent = element.textContent.search(/\S/);
     return element.previousElementSibling.textContent.trim() ? 0.5 + Math.abs(indent) / 30 : 0.3;
   }
-  if (element.matches(".step, tr")) return 0.9;
+  if (element.matches(".step, tr, .line")) return 0.9;
   if (element.matches("li")) return 0.3;
-  if (element.querySelector(".display") || /^[a-z]/.test(element.textContent)) return 2; // mid-sentence
+  if (element.querySelector(".display") || /^<p>[a-z]/.test(element.outerHTML)) return 2; // mid-sentence
   return element.matches("ol, ul, table") || element.parentElement.matches(".callout") ? 0.7 : 0;
 }
 
 /** Move the end of the slide's text to a copy of the slide, and return that. */
 function divide(slide) {
-  const [text, point] = [".text", ".point"].map((part) => slide.querySelector(part));
-  const top = text.getBoundingClientRect().top;
-  const upTo = (element) => {
-    const range = new Range();
-    range.setStart(point, 0);
-    range.setEndBefore(element);
-    const box = (element.matches(".step") ? element.firstElementChild : element).getBoundingClientRect();
-    return Math.max((box.top - top) / text.clientHeight, wordsIn(range.cloneContents()) / MOST_WORDS);
-  };
+  const point = slide.querySelector(".point");
+  const upTo = (element) => share(slide, element.matches(".step") ? element.firstChild : element, "top");
   const whole = load(slide);
   const even = whole / Math.ceil(whole);
   const cost = ({ element, used }) =>
@@ -84,10 +78,18 @@ function divide(slide) {
   return next;
 }
 
+/** A slide of few words has larger letters. */
+function enlarge(slide) {
+  slide.classList.add("roomy");
+  const tooWide = [...slide.querySelectorAll(".body, .body .math")].some((e) => e.scrollWidth > e.clientWidth + 2);
+  if (tooWide || load(slide) > 0.9) slide.classList.remove("roomy");
+}
+
 function paginate(slides) {
   let last = null;
   for (const section of [...slides.children]) {
     if (last && join(last, section)) continue;
     for (let slide = section; slide; slide = load(slide) > 1 && divide(slide)) last = slide;
   }
+  slides.querySelectorAll(".flows:not(.continued, .solution), .list").forEach(enlarge);
 }
