@@ -42,6 +42,11 @@ def find_file(name: str | Path | None, folder: str | Path) -> Path | None:
 
 def save_predictions(table: pd.DataFrame, folder: str | Path) -> Path:
     """Write a CSV file that a spreadsheet opens rightly, with no text taken for a formula."""
+    return store_upload(folder, "predictions.csv", as_csv(table))
+
+
+def as_csv(table: pd.DataFrame) -> bytes:
+    """An apostrophe keeps =1+1 as text, and a byte order mark tells Excel the encoding."""
 
     def as_text(cell: Any) -> Any:
         return (
@@ -49,4 +54,4 @@ def save_predictions(table: pd.DataFrame, folder: str | Path) -> Path:
         )
 
     safe = table.astype(object).map(as_text).rename(columns=as_text)
-    return store_upload(folder, "predictions.csv", safe.to_csv(index=False).encode("utf-8-sig"))
+    return safe.to_csv(index=False).encode("utf-8-sig")

@@ -78,7 +78,7 @@ def read_table(
         raise ValueError(f"path must be a file's name, not a {type(path).__name__}.")
 
     notes: list[str] = []
-    cells, split_by = _read_cells(
+    cells, split_by = read_cells(
         Path(path).expanduser(), sheet, encoding, delimiter, quotes, notes
     )
     body = find_table(cells, header, skipped, notes)
@@ -99,7 +99,7 @@ def read_table(
     return table
 
 
-def _read_cells(
+def read_cells(
     path: Path,
     sheet: str | None,
     encoding: str | None,
