@@ -136,16 +136,16 @@ def test_the_cells_of_a_table_stay_text(exam):
 
 @needs_npm
 def test_wide_tables_and_formulas_scroll_in_their_boxes(exam):
-    rows = [[f"a_long_name_of_column_{j}" for j in range(9)], *([str(i)] * 9 for i in range(6))]
-    panel = explain(exam, "2. kd-tree", "\n".join(map(",".join, rows)))
-    panel.get_by_label("A point to search from").fill(", ".join(["1.234567"] * 9))
-    exam.keyboard.press("Enter")
-    box = panel.locator(".table-box.wide").first
-    box.press("ArrowRight")
-    exam.wait_for_function("box => box.scrollLeft > 0", arg=box.element_handle())
-    expect(panel.locator(".math.scrolls").first).to_be_visible()
-    reads_well(exam)
-    panel.get_by_label("A point to search from").clear()
+    numbers = np.random.default_rng(0).integers(-99_999, 0, (8, 15)) / 1e9
+    rows = [[f"x{j}" for j in range(15)], *([f"{x:.9f}" for x in row] for row in numbers)]
+    for method, wide in {
+        "2. kd-tree": ".table-box.wide",
+        "4. Least squares and ridge": ".scrolls",
+    }.items():
+        box = explain(exam, method, "\n".join(map(",".join, rows))).locator(wide).first
+        box.press("ArrowRight")
+        expect(box).not_to_have_js_property("scrollLeft", 0)
+        reads_well(exam)
 
 
 def every_request():
