@@ -4,6 +4,7 @@ A file goes in only if it is of a kind that the course is made of, and is known 
 Git knows which do. An archive carries their list, so a copy that was unpacked from one knows too.
 """
 
+import os
 import re
 import subprocess
 import sys
@@ -20,9 +21,10 @@ CODE = [
     *(f"{folder}/**/*.py" for folder in ("helpers", "tools", "tests", "benchmarks")),
     *(f"{folder}/**/*.{kind}" for folder in ("helpers", "tools") for kind in ("js", "mjs", "css")),
     *("helpers/py.typed", "jupyter-config/*/*.json", "tools/**/package*.json", "tools/**/*.html"),
-    *("tools/site/static/katex/**/*", "tests/cases/*.json", "tests/cases/play_tennis.csv"),
+    *("tools/site/static/katex/**/*", "tests/cases/*.json", "tests/cases/**/*.csv"),
     *("tools/site/licences/*.txt", "tools/slides/static/reveal/LICENSE*"),
 ]
+LINK = re.compile(r"\]\(([\w./-]+\.(?:md|ipynb|png))[#)]")
 NEVER = {"uploads", "homework", "node_modules", ".ipynb_checkpoints"}
 
 
@@ -40,6 +42,7 @@ def write(root: Path, target: Path, instead: dict[Path, str]) -> None:
 
 
 def contents(root: Path) -> list[str]:
+    root = root.resolve()
     paths = {path for pattern in CODE for path in root.glob(pattern)} | _documents(root)
     names = {path.relative_to(root).as_posix() for path in paths if _is_plain_file(path, root)}
     known = _known(root)
@@ -49,17 +52,22 @@ def contents(root: Path) -> list[str]:
 
 
 def _documents(root: Path) -> set[Path]:
-    """Readers keep their own files beside these, so only those that the manual names count."""
-    manual = "\n".join(p.read_text("utf-8") for p in root.glob("README.md"))
-    linked = {root / name for name in re.findall(r"\]\((\w[\w/-]*\.(?:md|ipynb|png))[#)]", manual)}
+    """Readers keep their own files beside these, so only those that the README leads to count."""
+    found, waiting = set(), [root / "README.md"]
+    while waiting:
+        path = Path(os.path.normpath(waiting.pop()))
+        if path not in found and path.is_relative_to(root) and path.is_file():
+            found.add(path)
+            if path.suffix != ".png":
+                waiting += [path.parent / name for name in LINK.findall(path.read_text("utf-8"))]
     credits = "\n".join(p.read_text("utf-8") for p in root.glob("data/README.md"))
-    return linked | {path for path in root.glob("data/*.csv") if f"`{path.stem}`" in credits}
+    return found | {path for path in root.glob("data/*.csv") if f"`{path.stem}`" in credits}
 
 
 def _is_plain_file(path: Path, root: Path) -> bool:
     """A link may lead to anything, so none is followed."""
     name = path.relative_to(root)
-    return path.is_file() and path.resolve() == root.resolve() / name and not NEVER & {*name.parts}
+    return path.is_file() and path.resolve() == root / name and not NEVER & {*name.parts}
 
 
 def _known(root: Path) -> set[str] | None:
