@@ -7,7 +7,14 @@ from hypothesis import strategies as st
 from scipy.optimize import approx_fprime
 from sklearn.linear_model import Ridge
 
-from helpers import LinearRegression, PolynomialRegression, datasets, one_hot, rms_error
+from helpers import (
+    LinearRegression,
+    PolynomialRegression,
+    datasets,
+    one_hot,
+    rms_error,
+    standardize,
+)
 from helpers import regression as reg
 from tests import exact
 from tests.textbook import assert_example
@@ -164,3 +171,13 @@ def test_wamplers_polynomial_has_nine_digits_in_every_coefficient(degree):
     X = x[:, None] ** np.arange(degree + 1)
     for model, rows in [(PolynomialRegression(degree), x), (LinearRegression(), X[:, 1:])]:
         np.testing.assert_allclose(weights(model.fit(rows, X.sum(axis=1))), 1, rtol=1e-9)
+
+
+@pytest.mark.parametrize("offset", [273.15, 2010.6])
+def test_standardised_twins_are_still_redundant(offset):
+    """Without its offset, a column's rounding error looks like information, with a weight of 1e11."""
+    rng = np.random.default_rng(0)
+    x = np.arange(12) / 52
+    X = standardize(np.c_[x, x + offset])
+    model = LinearRegression().fit(X, x + rng.normal(0, 0.1, 12))
+    assert model.rank_ == 1 and np.abs(model.coef_).max() < 1

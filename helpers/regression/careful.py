@@ -10,6 +10,8 @@ from helpers.core.checks import Array, as_matrix, as_vector
 from helpers.regression.formulas import ridge_weights
 
 EPSILON = np.finfo(float).eps
+# Standardising hides a column's offset, but not the rounding error that came with it.
+INHERITED_ERROR = 1e-11  # as a share of the column's spread
 
 
 class Path(NamedTuple):
@@ -33,7 +35,10 @@ def solve_by_svd(X: Array, y: Array, lams: Array) -> Path:
     """`ridge_path` for checked input."""
     means, R = _centre_and_compress(X, y)
     R, target = R[:, :-1], R[:, -1]
-    sizes = np.hypot(np.linalg.norm(R, axis=0), np.sqrt(len(X)) * means[:-1])  # before centring
+    spreads = np.linalg.norm(R, axis=0)
+    sizes = np.hypot(spreads, np.sqrt(len(X)) * means[:-1])  # before centring
+    if lams.min() == 0:  # nothing else would keep the weight of such an error small
+        sizes = np.maximum(sizes, spreads * INHERITED_ERROR / EPSILON)
     order, recipes = _independent_columns(R, sizes)
     rank, coefs = len(recipes), np.zeros((len(lams), X.shape[1]))
     if rank == X.shape[1]:
