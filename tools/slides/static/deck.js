@@ -45,10 +45,28 @@ function styleNotes({ source, data }) {
   }
 }
 
+/** The speaker's previews copy the room's slides: on another screen they might divide otherwise. */
+async function layOut(slides) {
+  const room = parent !== window && parent.opener;
+  if (!room) {
+    paginate(slides);
+    const answer = { slides: slides.innerHTML };
+    addEventListener("message", ({ source, data }) => {
+      if (data?.wantsSlides && source.parent.opener === window) source.postMessage(answer, "*");
+    });
+    return;
+  }
+  slides.innerHTML = await new Promise((resolve) => {
+    addEventListener("message", ({ source, data }) => source === room && resolve(data.slides));
+    room.postMessage({ wantsSlides: true }, "*");
+  });
+  slides.querySelectorAll("figure.explorer").forEach(connectExplorer);
+}
+
 async function start() {
   await window.formulasReady;
-  paginate(document.querySelector(".slides"));
-  for (const picture of document.querySelectorAll(".blind figure")) picture.classList.add("fragment");
+  await layOut(document.querySelector(".slides"));
+  for (const picture of document.querySelectorAll(".blind:not(.continued) figure")) picture.classList.add("fragment");
   for (const image of document.images) image.loading = "eager"; // or printing would miss them
   linkExplorers([...document.querySelectorAll("figure.explorer")]);
   document.addEventListener("keydown", shareKeys, true);
@@ -62,7 +80,6 @@ async function start() {
     center: false,
     controls: false,
     hash: true,
-    hashOneBasedIndex: true,
     transition: "none",
     scrollActivationWidth: null, // the speaker's previews are narrow, too
     plugins: [RevealNotes],

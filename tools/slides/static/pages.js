@@ -44,6 +44,7 @@ function awkwardness(element) {
   }
   if (element.matches(".step, tr, .line")) return 0.9;
   if (element.matches("li")) return 0.3;
+  if (element.previousElementSibling.textContent.endsWith("?") && element.closest(".prompt")) return 0;
   if (element.querySelector(".display") || /^<p>[a-z]/.test(element.outerHTML)) return 2; // mid-sentence
   return element.matches("ol, ul, table") || element.parentElement.matches(".callout") ? 0.7 : 0;
 }
