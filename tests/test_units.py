@@ -164,3 +164,12 @@ def test_a_year_and_its_parts_are_one_clock(when, columns):
 def test_a_year_and_month_of_birth_are_no_series():
     born = {"birth year": rng.integers(1990, 1998, 200), "birth month": rng.integers(1, 13, 200)}
     assert pose(visits(np.arange(200), **born), "y").times is None
+
+
+def test_subjects_who_miss_a_few_sessions_are_still_units():
+    rng = np.random.default_rng(0)
+    sizes = [60, 60, 60, 60, 58, 58, 58, 58, 54, 54, 54, 52]
+    subject = rng.permutation(np.repeat([3, 10, 15, 16, 19, 31, 51, 52, 63, 78, 79, 86], sizes))
+    table = pd.DataFrame(rng.normal(size=(len(subject), 2)), columns=["x", "y"])
+    assert list(pose(table.assign(subject=subject), "y").X) == ["x"]
+    assert "dose" in pose(table.assign(dose=subject), "y").X

@@ -66,7 +66,8 @@ def _names_units(column: Column, count_traits: Callable[[], int]) -> bool:
     if sizes.max() > len(known) / 3 or (distinct <= FEW and not named):
         return False
     usual, traits = np.median(sizes), min(2, count_traits())
-    even = bool(usual > 1 and np.mean(sizes == usual) >= 0.75)
+    missed = usual / 10 if named else 0  # a person misses a few visits
+    even = bool(usual > 1 and np.mean(np.abs(sizes - usual) <= missed) >= 0.75)
     coded = _are_codes(known) if labels else _are_serials(known, even or traits == 2)
     if labels:
         possible = named or coded or in_runs or even
