@@ -154,7 +154,7 @@ def _broken(text: Text, room: float, most: int) -> list[str] | None:
     def pieces(line: str) -> list[str] | None:
         if line.count("$") > 1 or width(line) <= room:  # a formula stays whole
             return [line]
-        words = re.split(r"(?<!=) (?!=|[^()]*\))", line)  # nor is "a = 1" or "(1, 2)" broken
+        words = re.split(r"(?<![=×]) (?![=×]|[^()]*\))", line)  # nor is "a = 1" or "(1, 2)" broken
         for breaks in range(1, most):
             ways = [
                 [" ".join(words[a:b]) for a, b in zip((0, *at), (*at, None), strict=True)]
