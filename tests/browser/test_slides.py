@@ -150,7 +150,7 @@ def test_the_speakers_window_has_the_prose_and_moves_the_rooms_slider(chromium, 
         )
         frame_is(page, "1")
         opened.value.keyboard.press("PageDown")
-        page.locator(".present.answer").wait_for()
+        page.locator("section.present.answer").wait_for()
 
 
 def test_a_deck_prints_with_a_page_for_each_slide(chromium, decks):

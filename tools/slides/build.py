@@ -21,6 +21,8 @@ def build(root: Path, folder: Path) -> list[Path]:
     lectures, katex = plan.lectures(root), _katex_scripts()
     notebooks = sorted({lecture.notebook for lecture in lectures})
     with TemporaryDirectory() as scratch:  # so that a failure leaves the old decks
+        for lecture in lectures:  # a slip in the plan or the metadata shows before the long wait
+            _slides(lecture, {}, Path(scratch))
         draft = Path(scratch, "slides")
         drawn = frames.render_all(notebooks, draft)
         decks = write(lectures, drawn, draft, katex)

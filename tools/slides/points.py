@@ -1,6 +1,7 @@
 """The HTML for what was chosen. static/pages.js later joins or divides these points into slides."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from html import escape
 
@@ -108,9 +109,9 @@ def _content(block: Block, parts: list[str]) -> str:
         case "text" | "mistake" | "prompt":
             return "".join(prose(GLOSS.sub("", part)) for part in parts)
         case "listing":
-            return _code(parts)
+            return _lines(parts, "code", _highlighted)
         case "printed":
-            return _lines(escape(block.text), 'class="output"')
+            return _lines(parts, "output", escape)
         case "frame":
             return markdown.with_math(block.text)
         case "picture" | "explorer":
@@ -120,17 +121,19 @@ def _content(block: Block, parts: list[str]) -> str:
     return prose(GLOSS.sub("", block.text))
 
 
-def _code(definitions: list[str]) -> str:
-    """deck.css makes the letters as large as these counts allow."""
-    lines = "\n\n".join(definitions).splitlines()
-    style = f"--columns: {max(map(len, lines))}; --rows: {len(lines)}"
-    marked = (highlight(each, PythonLexer(), HtmlFormatter(nowrap=True)) for each in definitions)
-    return "".join(_lines(each, f'class="code" style="{style}"') for each in marked)
+def _lines(parts: list[str], kind: str, mark_up: Callable[[str], str]) -> str:
+    """deck.css makes the letters as large as the counts of columns and rows allow."""
+    lines = "\n\n".join(parts).split("\n")
+    start = f'<pre class="{kind}" style="--columns: {max(map(len, lines))}; --rows: {len(lines)}">'
+    spans = (
+        "".join(f'<span class="line">{line}\n</span>' for line in mark_up(part).splitlines())
+        for part in parts
+    )
+    return "".join(f"{start}{inside}</pre>" for inside in spans)
 
 
-def _lines(text: str, attributes: str) -> str:
-    lines = "".join(f'<span class="line">{line}\n</span>' for line in text.splitlines())
-    return f"<pre {attributes}>{lines}</pre>"
+def _highlighted(code: str) -> str:
+    return highlight(code, PythonLexer(), HtmlFormatter(nowrap=True))
 
 
 def _note(block: Block) -> str:
