@@ -123,6 +123,11 @@ def test_a_formula_keeps_its_sentence_and_all_the_prose_is_in_the_notes():
     assert all(words in notes for words in ("An aside.", "均值", "More.", "Proof."))
 
 
+def test_a_subsection_without_a_slide_still_has_its_prose_in_the_notes():
+    (only,) = points_of(chapter("Opening.\n\n### Details\n\nDull.", drop=["Dull"]))
+    assert plain("".join(only.notes)) == "Opening. Dull."
+
+
 def test_metadata_overrules_the_selection():
     said = new_output("stream", name="stdout", text="<b>1 & 2</b>\n")
     cell = new_code_cell(outputs=[said], metadata={"slides": {"add": ["printed"]}})

@@ -19,7 +19,10 @@ def deck(lecture: Lecture, topics: list[Topic]) -> list[Point]:
         choose(topic)
     if lecture.closes:
         chosen += [one for t in topics if t.section == QUESTIONS for one in _questions(t)]
-    return [_title(lecture, topics[0], taught), *(p for topic in chosen for p in points(topic))]
+    found = [_title(lecture, topics[0], taught)]
+    for topic in chosen:
+        found += points(topic, found[-1])
+    return found
 
 
 def _taught(lecture: Lecture, topics: list[Topic]) -> list[Topic]:

@@ -32,11 +32,11 @@ class Point:
     notes: list[str] = field(default_factory=list)
 
 
-def points(topic: Topic) -> list[Point]:
-    """One for each block that others go with. All the prose becomes the notes of one of them."""
+def points(topic: Topic, before: Point) -> list[Point]:
+    """One for each block that others go with. The prose is their notes, or else `before`'s."""
     made = {owner: _point(owner, topic) for owner in _owners(topic.blocks)}
-    current = next(iter(made.values()), None)
-    for block in topic.blocks if current else ():
+    current = next(iter(made.values()), before)
+    for block in topic.blocks:
         for point in dict.fromkeys(made[owner] for owner in block.shown.values()) or [current]:
             point.notes.append(_note(block))
             current = point

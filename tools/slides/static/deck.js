@@ -81,6 +81,7 @@ async function start() {
     controls: false,
     hash: true,
     transition: "none",
+    pdfSeparateFragments: false,
     scrollActivationWidth: null, // the speaker's previews are narrow, too
     plugins: [RevealNotes],
   });
