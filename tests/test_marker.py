@@ -167,6 +167,7 @@ def test_typed_answers(name):
         ("7.2", ["w=2", "b=0.5"], "right"),
         ("7.2", {"b": "w=0.5", "w": 2}, "unreadable"),
         ("7.2", [[0.5], [2, [3]]], "unreadable"),
+        ("7.2", np.ones((20_000, 2)), "unreadable"),
         ("7.2", print, "unreadable"),
         ("7.2", {0.5, 2}, "unreadable"),
         ("1.2", {"b": 0, "w2": 1, "w1": -1}, "right"),

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from helpers.exercises.answers import flatten, is_number, items, same
-from helpers.exercises.spelling import BREAK, COMMA, EQUALS
+from helpers.exercises.spelling import BREAK, COMMA, EQUALS, MOST_CHARACTERS
 
 
 def _words(text: str) -> list[str]:
@@ -187,8 +187,10 @@ class Reader:
             given = re.sub(DECIMAL_COMMA, r"\1.", given)
         found: list[Item] = []
         label: list[str] = []
+        if len(stream := flatten(given)) > 2 * MOST_CHARACTERS:  # a whole table, passed by mistake
+            raise Unreadable
         start = 0  # of this clause, in `found`
-        for token, after in pairwise([*_without_working(flatten(given)), BREAK, BREAK]):
+        for token, after in pairwise([*_without_working(stream), BREAK, BREAK]):
             if token in (COMMA, BREAK):
                 if label and found[start:]:
                     found[start:], label = _named_after(found[start:], tuple(label)), []
@@ -308,7 +310,7 @@ def _without_working(stream: list[Any]) -> list[Any]:
     """One value for "1 - 0.6 = 0.4": the last, unless it only rounds the one before."""
     result: list[Any] = []
     for token in stream:
-        if is_number(token) and result[-1:] == [EQUALS] and is_number([None, *result][-2]):
+        if is_number(token) and result[-1:] == [EQUALS] and is_number([None, *result[-2:]][-2]):
             earlier = result[-2]
             result[-2:] = [earlier if _restates(token, earlier) else token]
         else:

@@ -8,7 +8,7 @@ QUESTIONS: list[Question] = [
         "Which quantity is linear in x? Turn p into that, and back again.",
         {
             "a": "You doubled the probability. The same rule would take 0.6 to 1.2, so it must be "
-            "something else that e^w multiplies.",
+            "something else that $e^w$ multiplies.",
             "b": "The odds double, from 1/4 to 1/2, and odds of 1 to 2 are a probability of 1/3.",
             "c": "The weight is added to the score z. The probability is not linear in z, or it "
             "would soon pass 1.",
