@@ -1,113 +1,130 @@
-"""Write a printable problem sheet and its key: python -m tools.sheet --seed 7
-
-Each is one HTML file with its math as MathML, so it needs no network, script or font file.
-"""
+"""Write printable problem sheets and their keys: python -m tools.sheet --seed 7"""
 
 import argparse
+import re
+import shlex
+import zlib
 from itertools import zip_longest
 from pathlib import Path
+from string import ascii_uppercase
 
-import mistune
 import numpy as np
-from latex2mathml.converter import convert
+from numpy.random import Generator
 
-from helpers.exercises.drills import TOPICS, Problem, new_problem
+from helpers.exercises import QUESTIONS, TOPICS
+from helpers.exercises.marking import verbatim
+from tools.papers import Refusal, options, pages
+from tools.papers.tasks import Paper, draw, first_new
 
-MOST_PROBLEMS = 200
-STYLE = """
-body { font: 11pt/1.5 Georgia, serif; max-width: 46em; margin: 2em auto; padding: 0 1em; }
-h1 { font-size: 1.5em; } h2 { font-size: 1.1em; margin: 0; }
-section { break-inside: avoid; border-top: 1px solid #999; padding: 0.8em 0; }
-table { border-collapse: collapse; margin: 0.6em 0; }
-th, td { border: 1px solid #999; padding: 0.1em 0.7em; }
-math { math-style: normal; }
-.room { height: 6em; }
-@page { margin: 18mm; }
-"""
+OURS = re.compile(r"(sheet|key)(-[A-Z])?\.(md|html)")
 
 
-class MathRenderer(mistune.HTMLRenderer):
-    def inline_math(self, text: str) -> str:
-        return convert(text)
-
-
-def choose(seed: int, chapters: list[int], count: int | None) -> list[tuple[str, Problem]]:
-    """`count` different problems (by default one for each topic), spread over the chapters."""
-    rng = np.random.default_rng(seed)
+def spread(chapters: list[int], count: int | None, rng: Generator) -> list[str]:
+    """`count` topics (by default all of them), spread evenly over the chapters."""
     groups = [
-        rng.permutation([name for name in TOPICS if TOPICS[name].chapter == c])
-        for c in rng.permutation(chapters)  # or a short sheet would never reach the late chapters
+        rng.permutation([name for name in TOPICS if TOPICS[name].chapter == chapter])
+        for chapter in rng.permutation(chapters)  # or a short sheet would never reach the late ones
     ]
     rota = [str(name) for turn in zip_longest(*groups) for name in turn if name]
-    topics = sorted(
-        (rota[i % len(rota)] for i in range(count or len(rota))), key=list(TOPICS).index
-    )
-    chosen: dict[str, tuple[str, Problem]] = {}
-    for topic in topics:
-        fresh = (new_problem(topic, int(rng.integers(10**9))) for _ in range(200))
-        problem = next((p for p in fresh if p.statement not in chosen), None)
-        if problem is None:
-            raise SystemExit(f"There are not that many different problems on {topic}. Lower COUNT.")
-        chosen[problem.statement] = TOPICS[topic].title, problem
-    return list(chosen.values())
+    return sorted(_cycled(rota, count), key=list(TOPICS).index)
 
 
-def page(title: str, introduction: str, sections: list[tuple[str, str]], room: str = "") -> str:
-    to_html = mistune.create_markdown(renderer=MathRenderer(), plugins=["table", "math"])
-    body = "\n".join(
-        f"<section><h2>{number}. {heading}</h2>\n{to_html(text)}{room}</section>"
-        for number, (heading, text) in enumerate(sections, start=1)
-    )
-    return (
-        f'<!doctype html>\n<html lang="en"><meta charset="utf-8"><title>{title}</title>\n'
-        f"<style>{STYLE}</style>\n<h1>{title}</h1>\n<p>{introduction}</p>\n{body}\n</html>\n"
-    )
+def _cycled(topics: list[str], count: int | None) -> list[str]:
+    return [topics[i % len(topics)] for i in range(count or len(topics))]
 
 
-def write(folder: Path, seed: int, chapters: list[int], count: int | None) -> None:
-    problems = choose(seed, chapters, count)
-    recipe = f"SEED={seed} CHAPTERS={','.join(map(str, chapters))} COUNT={len(problems)}"
-    sheet = page(
-        "Statistical learning: problems",
-        "Name: ______________________________<br>Give exact fractions, or three significant digits.",
-        [(title, problem.question) for title, problem in problems],
-        room='<div class="room"></div>',
-    )
-    key = page(
-        "Statistical learning: key",
-        f"Made by <code>make sheet {recipe}</code>. Anyone with the repository can produce this key.",
-        [
-            (title, f"{problem.statement}\n\n**Solution.** {problem.worked}")
-            for title, problem in problems
-        ],
-    )
+def versions(plan: list[tuple[str, int]], count: int, rng: Generator) -> list[Paper]:
+    """Papers on the same topics, with about the same work, that have no problem in common."""
+    papers: list[Paper] = [[] for _ in range(count)]
+    taken: set[str] = set()
+    for paper in papers:
+        for source, marks in plan:
+            paper += first_new(
+                lambda s=source, m=marks: [draw(s, m, rng, taken, 0.01 if count > 1 else 1)],
+                lambda new, s=source: s in QUESTIONS or new[0].statement not in taken,
+                f"Ask for fewer on {source}.",
+            )
+            taken.add(paper[-1].statement)
+    return papers
+
+
+def texts(papers: list[Paper], title: str, recipe: str) -> dict[str, str]:
+    """The Markdown of each sheet and key, by the stem of its file."""
+    lines = f"Name: {pages.BLANK} Student number: {pages.BLANK}"
+    made = f"Anyone with the course can produce this key, by{verbatim(recipe)}"
+    found = {}
+    for letter, paper in zip(ascii_uppercase, papers, strict=False):
+        suffix, version = (f"-{letter}", f", version {letter}") if papers[1:] else ("", "")
+        found[f"sheet{suffix}"] = pages.questions(f"{title}{version}", lines, paper)
+        found[f"key{suffix}"] = pages.key(f"{title}{version}: key", made, paper)
+    return found
+
+
+def write(folder: Path, found: dict[str, str]) -> None:
+    """Replace the folder's earlier papers, so that no key is left beside another run's sheet."""
+    earlier = [path for path in folder.glob("*") if OURS.fullmatch(path.name)]
+    for path in earlier:
+        if path.suffix == ".md" and _is_edited(path):
+            raise Refusal(f"{path} has been edited. Move it, or choose another SEED.")
     folder.mkdir(parents=True, exist_ok=True)
-    for name, text in {"sheet.html": sheet, "key.html": key}.items():
-        (folder / name).write_text(text, "utf-8")
-        print(folder / name)
+    for path in earlier:
+        path.unlink()
+    for stem, text in found.items():
+        (folder / f"{stem}.md").write_text(text, "utf-8")
+        (folder / f"{stem}.html").write_text(_page(stem, text), "utf-8")
+        print(folder / f"{stem}.html")
+
+
+def _page(stem: str, text: str) -> str:
+    return pages.as_html(text, stem.partition("-")[0]) + _fingerprint(text)
+
+
+def _fingerprint(text: str) -> str:
+    return f"<!-- Made from Markdown with the checksum {zlib.crc32(text.encode())} -->\n"
+
+
+def _is_edited(markdown: Path) -> bool:
+    page, text = markdown.with_suffix(".html"), markdown.read_text("utf-8", "replace")
+    return not page.exists() or _fingerprint(text) not in page.read_text("utf-8", "replace")
+
+
+def make(given: argparse.Namespace) -> None:
+    chapters = sorted(set(options.split(given.chapters or "1,2,3,4,5,6,7")))
+    if not chapters or not set(chapters) <= {str(topic.chapter) for topic in TOPICS.values()}:
+        raise Refusal(
+            f"CHAPTERS must be numbers from 1 to 7, such as 1,2,6, not {given.chapters!r}."
+        )
+    if given.chapters and given.topics:
+        raise Refusal("There must be either TOPICS or CHAPTERS, not both.")
+    if not 0 <= given.seed < 10**40:  # it also names the folder
+        raise Refusal("SEED must be 0 or more, with at most 40 digits.")
+    if given.count is not None and not 1 <= given.count <= options.MOST_PROBLEMS:
+        raise Refusal(f"COUNT must be from 1 to {options.MOST_PROBLEMS}.")
+    if not 1 <= given.versions <= 26:
+        raise Refusal("VERSIONS must be from 1 to 26.")
+    rng = np.random.default_rng(given.seed)
+    if topics := options.topics(given.topics):
+        topics = _cycled(topics, given.count)
+    else:
+        topics = spread(list(map(int, chapters)), given.count, rng)
+    papers = versions(options.plan(topics, given), given.versions, rng)
+    settings = (
+        f"{name.upper()}={shlex.quote(str(value))}"
+        for name, value in vars(given).items()
+        if value not in ("", None)
+    )
+    found = texts(papers, given.title or "Statistical learning", f"make sheet {' '.join(settings)}")
+    write(Path("build/sheets") / str(given.seed), found)
 
 
 def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, required=True)
-    parser.add_argument("--chapters", default="1,2,3,4,5,6,7", help="such as 1,2,6")
+    options.add_paper_options(parser)
+    parser.add_argument("--chapters", default="", help="such as 1,2,6")
     parser.add_argument("--count", type=int, help="by default, one problem for each topic")
-    options = parser.parse_args(arguments)
-    chapters = sorted(set(options.chapters.replace(",", " ").split()))
-    if not chapters or not set(chapters) <= {str(topic.chapter) for topic in TOPICS.values()}:
-        parser.error(
-            f"chapters must be numbers from 1 to 7, such as 1,2,6, not {options.chapters!r}"
-        )
-    if not 0 <= options.seed < 10**40:  # it also names the folder
-        parser.error("seed must be 0 or more, with at most 40 digits")
-    if options.count is not None and not 1 <= options.count <= MOST_PROBLEMS:
-        parser.error(f"count must be from 1 to {MOST_PROBLEMS}")
-    write(
-        Path("build/sheets") / str(options.seed),
-        options.seed,
-        list(map(int, chapters)),
-        options.count,
-    )
+    parser.add_argument("--versions", type=int, default=1)
+    options.run(parser, make, arguments)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,290 @@
+"""`make homework` and `make marks`, as a lecturer and a class use them."""
+
+import csv
+import datetime
+import html
+import json
+import re
+import shutil
+import time
+from fractions import Fraction
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+from tools import homework, marks
+from tools.papers import assignment
+
+CASES = Path(__file__).parent / "cases"
+FOLDER = Path("homework/week3")
+
+
+@pytest.fixture(autouse=True)
+def elsewhere(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def write(path, rows, encoding="utf-8", **dialect):
+    with open(path, "w", newline="", encoding=encoding) as file:
+        csv.writer(file, **dialect).writerows(rows)
+    return path
+
+
+def rows_of(path):
+    with open(path, newline="", encoding="utf-8-sig") as file:
+        return list(csv.reader(file))
+
+
+def set_homework(roster, options="--topics mle-map"):
+    if not isinstance(roster, str):
+        roster = write("class.csv", [["Student number", "Name"], *roster])
+    homework.main(["--name", "week3", "--roster", roster, *options.split()])
+
+
+def marked(answers, *options):
+    if not isinstance(answers, str):
+        answers = write("answers.csv", answers)
+    marks.main(["--name", "week3", "--answers", answers, *options])
+    header, *rows = rows_of(FOLDER / "marks.csv")
+    return {row[0]: dict(zip(header, row, strict=True)) for row in rows}
+
+
+def text_of(name):
+    body = (FOLDER / name).read_text("utf-8").partition("</style>")[2]
+    return html.unescape(re.sub("<[^>]*>", "", body))
+
+
+def coin(number):
+    """The three estimates, worked out from what the student's paper says."""
+    paper = text_of(f"papers/{number}.html")
+    found = re.search(r"In (\d+) tosses.*?(\d+).*?Beta\((\d+), (\d+)\)", paper)
+    n, heads, a, b = map(int, found.groups())
+    return [
+        Fraction(heads, n),
+        Fraction(heads + a - 1, n + a + b - 2),
+        Fraction(heads + a, n + a + b),
+    ]
+
+
+def kd_order(number):
+    def listed(points, axis):
+        points, m = sorted(points, key=lambda point: point[1 + axis]), len(points) // 2
+        return points and [
+            points[m][0],
+            *listed(points[:m], 1 - axis),
+            *listed(points[m + 1 :], 1 - axis),
+        ]
+
+    table = re.search(
+        r"\npoint\n(.*?)\nx1\n(.*?)\nx2\n([\d\n]*)\n\n",
+        re.sub(" ", "", text_of(f"papers/{number}.html")),
+        re.S,
+    )
+    return listed(list(zip(*map(str.split, table.groups()), strict=True)), 0)
+
+
+def test_a_class_of_80(monkeypatch):
+    monkeypatch.setattr("secrets.token_hex", lambda _: "5e" * 32)
+    start, numbers = time.process_time(), [f"{n:05}" for n in range(101, 181)]
+    set_homework([[n, f"Student {n}"] for n in numbers], "--topics mle-map,kd-build --marks 1,2")
+    right = {n: [*map(str, coin(n)), ", ".join(kd_order(n))] for n in numbers}
+    answers, totals = {}, {}
+    for i, n in enumerate(numbers):
+        (mle, mode, mean), order, other = coin(n), kd_order(n), right[numbers[0]]
+        odd = [
+            f"{float(mle):.1%}",
+            f"MAP ≈ {float(mode):.3f}.",
+            f"$\\frac{{{mean.numerator}}}{{{mean.denominator}}}$",
+        ]
+        answers[n], totals[n] = [
+            (right[n], 5),
+            ([*odd, "、".join(order).lower()], 5),
+            ([mle, mean, mode, "".join(order)], 3),
+            (
+                other,
+                sum(m for m, a, b in zip([1, 1, 1, 2], other, right[n], strict=True) if a == b),
+            ),
+            (["", " ", "", ""], 0),
+            ([mle, "", "7", "".join(order[::-1])], 1),
+            ([mle, "4-Mar", mean, "".join(order)], ""),
+        ][i % 7]
+    missing, repeated, shortened = numbers[7], numbers[14], numbers[21]
+    totals |= {missing: "", repeated: ""}
+    rows = [[n.lstrip("0") if n == shortened else n, *answers[n]] for n in numbers if n != missing]
+    rows += [[repeated, 1, 1, 1, "A"], ["99999", *right[missing]]]
+    header = ["Timestamp", *rows_of(FOLDER / "form.csv")[0]]
+    found = marked([header, *(["2027/01/09 3:15:02 PM GMT+8", *row] for row in rows)])
+    assert time.process_time() - start < 10
+
+    assert {n: row["total"] for n, row in found.items()} == {n: str(t) for n, t in totals.items()}
+    problems = [
+        text_of(f"papers/{n}.html").partition("in all")[2].split("2. Building") for n in numbers
+    ]
+    assert [len(set(wordings)) for wordings in zip(*problems, strict=True)] == [80, 80]
+    noted = [found[n]["to check"] for n in (missing, repeated, shortened, *numbers[3:7])]
+    assert noted == [
+        "missing",
+        "repeated",
+        "leading zeros",
+        "same answers",
+        "blank",
+        "",
+        "unreadable",
+    ]
+    report = text_of("report.html")
+    assert re.search(r"unknown\s+99999", report) and "into a date): 4-Mar" in report
+    assert re.search(r"12 students on problem 1.*other way round", report)
+    assert re.search("likely slip.*other way round", text_of(f"feedback/{numbers[2]}.html"))
+    assert "5 out of 5" in text_of(f"feedback/{numbers[1]}.html")
+    holders = [p.name for p in FOLDER.rglob("*.*") if "5e" * 32 in p.read_text("utf-8")]
+    assert holders == ["secret.txt"] and (FOLDER / ".gitignore").read_text() == "*\n"
+
+
+def test_a_late_student_is_added_and_nothing_is_replaced(capsys):
+    set_homework([["007", "Ann"], ["008", "Bo"]])
+    (FOLDER / "papers/007.html").write_text("reworded by hand")
+    before = {p: p.read_bytes() for p in FOLDER.rglob("*.*") if p.suffix != ".json"}
+    stored = json.loads((FOLDER / "assignment.json").read_text("utf-8"))["students"]
+    set_homework([["009", "Cy"], ["007", "Ann"]], "")
+    assert all(path.read_bytes() == content for path, content in before.items())
+    now = json.loads((FOLDER / "assignment.json").read_text("utf-8"))["students"]
+    assert list(now) == ["007", "008", "009"] and now.items() >= stored.items()
+    (FOLDER / "secret.txt").unlink()
+    for roster, options, cause in [
+        ([["007", "Ann"]], "--topics gain", "never replaced"),
+        ([["7", "Ann"]], "", "dropped the zeros"),
+        ([["010", "Di"]], "", "missing or damaged"),
+    ]:
+        with pytest.raises(SystemExit):
+            set_homework(roster, options)
+        assert cause in capsys.readouterr().err
+    assert not (FOLDER / "secret.txt").exists()
+
+
+def test_a_narrow_topic_still_gives_80_different_papers():
+    set_homework([[n, ""] for n in range(80)], "--topics max-ent")
+    assert len({text_of(f"papers/{n}.html").partition("in all")[2] for n in range(80)}) == 80
+    assert rows_of(FOLDER / "form.csv")[0][2] == "1b. Give the value that your paper asks for."
+
+
+def test_the_papers_depend_on_the_secret():
+    papers = set()
+    for _ in range(2):
+        set_homework([["1", "Ann"]], "--topics kd-build,primal,vote")
+        papers.add(text_of("papers/1.html"))
+        shutil.rmtree(FOLDER)
+    assert len(papers) == 2
+
+
+def test_homework_of_format_1_is_marked_without_the_drills(monkeypatch, capsys):
+    FOLDER.mkdir(parents=True)
+    stored = Path(shutil.copy(CASES / "homework_format_1.json", FOLDER / "assignment.json"))
+    monkeypatch.setattr("tools.papers.tasks.new_problem", None)
+    header = ["Student number", "1a", "1b", "1c", "1d", "2a", "2b", "2c", "3"]
+    ann = ["001", "D, (5, 6), B", "class red", "CBA", "red", "w=2, b=1", "1/2", "0.67", "c"]
+    bo = ["002", "B D E", "blue", "B D E", "blue", "(1/4, 1/2)", "50%", "", "a"]
+    assert [row["total"] for row in marked([header, ann, bo]).values()] == ["13", "4"]
+    assert "goes uphill" in text_of("feedback/002.html")
+    stored.write_text(stored.read_text("utf-8").replace('"format": 1', '"format": 2'), "utf-8")
+    with pytest.raises(SystemExit):
+        marked([header])
+    assert "Upgrade the course" in capsys.readouterr().err
+
+
+def test_a_microsoft_form_with_cells_that_excel_has_changed(capsys):
+    set_homework([["001", "Ann"], ["002", "Bo"], ["003", "Cy"]])
+    book = openpyxl.Workbook()
+    questions = ["1a. Give the MLE.", "Points - 1a. Give the MLE.", "Q1(b)", "1C"]
+    book.active.append(["ID", "Start time", "Email", "Name", "Your student ID", *questions])
+    mle, mode, mean = map(float, coin("003"))
+    for row in [
+        [1, "anonymous", None, 3, mle, 0, mode, mean],
+        [2, "anonymous", None, "001", datetime.datetime(2027, 3, 4), 0, 46450, "#NAME?"],
+    ]:
+        book.active.append([row[0], datetime.datetime(2027, 1, 9, 15), *row[1:]])
+    book.save("answers.xlsx")
+    with pytest.raises(SystemExit):
+        marked("answers.xlsx")
+    assert "such as #NAME?: I3." in capsys.readouterr().err
+    book.active["I3"] = "a half"
+    book.save("answers.xlsx")
+    found = marked("answers.xlsx")
+    assert [found[n]["total"] for n in found] == ["", "", "3"]
+    assert [found["001"][label] for label in ("1a", "1b", "1c")] == ["", "", ""]
+    assert text_of("report.html").count("into a date") == 2
+
+
+def test_a_chinese_roster_and_a_european_spreadsheet():
+    rows = [
+        ["统计学习 选课名单", "", ""],
+        ["序号", "学号", "姓名"],
+        [1, "0123", "王小明"],
+        [2, "S0124", "李华"],
+    ]
+    set_homework(write("名单.csv", rows, "gb18030"), "--topics mle-map --concepts 6Q1")
+    assert "0123, 王小明" in text_of("papers/0123.html")
+    typed = [f"{float(value):.3f}".replace(".", ",") for value in coin("S0124")]
+    rows = [["Login", "1a", "1b", "1c", "2. Give", "2. Give [Score]"], [" s0124", *typed, "(C)", 0]]
+    found = marked(write("a.csv", rows, delimiter=";"), "--column", "Login")
+    assert found["S0124"]["total"] == "4" and found["0123"]["name"] == "王小明"
+
+
+def test_text_stays_text_and_file_names_are_safe(tmp_path):
+    texts = ["<img src=x>", "=1+1", "a | $b$ **c** [d](e) &lt; `f` \\"]
+    numbers = ["../../up", "..\\..\\up", "CON", "学生1", "学生2", "=2+2"]
+    set_homework([[number, texts[i % 3]] for i, number in enumerate(numbers)])
+    rows = [["Student number", "1a", "1b", "1c"], *([n, *texts] for n in [*numbers, "<i>who"])]
+    found = marked(rows)
+    assert found["'=2+2"]["1a"] == "" and found["学生2"]["name"] == "'=1+1"
+    pages = list(tmp_path.rglob("*.html"))
+    assert len(pages) == 13 and all(re.fullmatch(r"\w+", p.stem, re.A) for p in pages)
+    assert not any(re.search("<img|<a |<i>", page.read_text("utf-8")) for page in pages)
+    feedback = text_of(f"feedback/{assignment.file_name('CON')}")
+    assert all(text in feedback for text in texts) and assignment.file_name("CON") != "CON.html"
+
+
+def test_marking_again_keeps_the_earlier_marks():
+    set_homework([["1", "Ann"]])
+    header = ["Student number", "1a", "1b", "1c"]
+    marked([header, ["1", "dunno", "", ""]])
+    (FOLDER / "marks.csv").write_text("entered by hand")
+    found = marked([header, *[["1", *coin("1")]] * 2])["1"]
+    assert (found["total"], found["to check"]) == ("3", "repeated")
+    assert (FOLDER / "earlier/1/marks.csv").read_text() == "entered by hand"
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("Student number,Name\n1,Ann\n1,Bo\n", "Rows 2 and 3"),
+        ("Student number,Name\n1,Ann\n,Bo\n", "Row 3 of class.csv has no student number"),
+        ("Student number,Name\n2.02411E+11,Ann\n", "has rounded"),
+        ("Student number,Name\n", "from 1 to 1000"),
+        ("id\n" + "".join(f"{n}\n" for n in range(1001)), "from 1 to 1000"),
+        ("1,Ann\n2,Bo\n", "unclear which column"),
+        ("", "class.csv"),
+    ],
+    ids=lambda value: value[:25],
+)
+def test_a_bad_roster_is_refused(text, cause, capsys):
+    Path("class.csv").write_text(text)
+    with pytest.raises(SystemExit):
+        set_homework("class.csv")
+    assert cause in capsys.readouterr().err and not Path("homework").exists()
+
+
+def test_bad_answers_and_names_are_refused(capsys):
+    set_homework([["1", "Ann"]])
+    for attempt, cause in [
+        (lambda: marked([["Student number", "1a", "1b"], [1, 1, 1]]), "starts with 1c"),
+        (lambda: marked([["ID", "Start time", "1a", "1b", "1c"], [1] * 5]), "counts responses"),
+        (lambda: marked([["id", "1a", "1b", "1c"], [1] * 4, [2] * 5]), "Row 3"),
+        (lambda: marked("nowhere.csv"), "no file"),
+        (lambda: marks.main(["--name", "../x", "--answers", "a.csv"]), "NAME must be"),
+        (lambda: marks.main(["--name", "week4", "--answers", "a.csv"]), "Check NAME"),
+    ]:
+        with pytest.raises(SystemExit):
+            attempt()
+        assert cause in capsys.readouterr().err
+    assert not (FOLDER / "marks.csv").exists()

@@ -1,0 +1,125 @@
+"""From responses to marks. Whatever is in doubt gets no mark, and a note for the lecturer."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from helpers.exercises.marking import Feedback, State
+from helpers.exercises.spelling import DATE
+from tools.papers.assignment import Assignment
+from tools.papers.lists import Response, normal
+from tools.papers.tasks import Task, labels
+
+DAY_COUNT = r"[1-7]\d{4}(\.0+)?"  # how a spreadsheet stores a date, as seen once its format is lost
+
+
+class Note(NamedTuple):
+    kind: str
+    student: str
+    detail: str
+
+
+@dataclass
+class Script:
+    """One student's marked answers. A part that cannot be read has the mark None."""
+
+    answers: dict[str, str]
+    feedback: list[Feedback] = field(default_factory=list)
+    states: dict[str, State] = field(default_factory=dict)
+    marks: dict[str, int | None] = field(default_factory=dict)
+
+    @property
+    def total(self) -> int | None:
+        return None if None in self.marks.values() else sum(filter(None, self.marks.values()))
+
+
+def grade(
+    assignment: Assignment, responses: list[Response]
+) -> tuple[dict[str, Script], list[Note]]:
+    scripts, notes = {}, []
+    handed_in = _by_student(assignment, responses, notes)
+    for number, (_, paper) in assignment.students.items():
+        if not (own := handed_in.get(number)):
+            notes.append(Note("missing", number, "No answers."))
+            continue
+        agree = all(response.answers == own[0].answers for response in own)
+        if own[1:]:
+            rows = ", ".join(str(response.row) for response in own)
+            verdict = "are the same, and count once" if agree else "differ. Delete all but one"
+            notes.append(Note("repeated", number, f"Rows {rows} {verdict}."))
+        if agree:
+            scripts[number] = _marked(paper, own[0].answers)
+            notes += _doubts(number, own[0].row, scripts[number])
+    return scripts, notes + _twins(scripts)
+
+
+def _by_student(
+    assignment: Assignment, responses: list[Response], notes: list[Note]
+) -> dict[str, list[Response]]:
+    known = {normal(number): number for number in assignment.students}
+    silent = known.keys() - {normal(response.number) for response in responses}
+    found = defaultdict(list)
+    for response in responses:
+        typed, where = normal(response.number), f"Row {response.row}"
+        padded = [known[n] for n in known if typed and n.lstrip("0") == typed.lstrip("0")]
+        if typed in known:
+            found[known[typed]].append(response)
+        elif len(padded) == 1:
+            found[padded[0]].append(response)
+            notes.append(Note("leading zeros", padded[0], f"{where} has {typed}, taken as this."))
+        else:
+            guess = "".join(f" Is it {known[n]}?" for n in get_close_matches(typed, silent, 1, 0.7))
+            notes.append(Note("unknown", response.number, f"{where} is not marked.{guess}"))
+    return found
+
+
+def _marked(paper: list[Task], answers: dict[str, str]) -> Script:
+    script = Script(answers)
+    for n, task in enumerate(paper, start=1):
+        given = {name: answers[label] for label, name in labels(n, task).items()}
+        feedback = task.mark(given)
+        if dates := [
+            name
+            for name, text in given.items()
+            if feedback.parts[name] == "wrong" and re.fullmatch(DAY_COUNT, text)
+        ]:
+            feedback = task.mark(given | dict.fromkeys(dates, "#"))
+        script.feedback.append(feedback)
+        for label, name in labels(n, task).items():
+            script.states[label] = state = feedback.parts[name]
+            script.marks[label] = None if state == "unreadable" else task.marks * (state == "right")
+    return script
+
+
+def _doubts(number: str, row: int, script: Script) -> list[Note]:
+    if set(script.states.values()) == {"not attempted"}:
+        return [Note("blank", number, f"Row {row} has no answers, and scores 0.")]
+    notes = []
+    for label, text in script.answers.items():
+        if script.states[label] == "unreadable":
+            is_date = re.search(DATE, text) or re.fullmatch(DAY_COUNT, text)
+            cause = " (a spreadsheet may have turned a fraction into a date)" * bool(is_date)
+            notes.append(
+                Note("unreadable", number, f"Row {row}, part {label}{cause}: {text[:200]}")
+            )
+    return notes
+
+
+def _twins(scripts: dict[str, Script]) -> list[Note]:
+    """Students with the same answers to different papers. That is worth a look, and proves nothing."""
+    groups = defaultdict(list)
+    for number, script in scripts.items():
+        if sum(map(bool, script.answers.values())) > 1:
+            groups[tuple(map(normal, script.answers.values()))].append(number)
+    return [
+        Note(
+            "same answers",
+            number,
+            f"As {', '.join(n for n in group if n != number)}. Marked as usual.",
+        )
+        for group in groups.values()
+        for number in group
+        if group[1:] and "wrong" in scripts[number].states.values()
+    ]

@@ -1,0 +1,90 @@
+"""A paper as Markdown, and Markdown as one HTML file that needs no network, script or font file."""
+
+import html
+import re
+from collections.abc import Callable
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import mistune
+from latex2mathml.converter import convert
+
+from helpers.exercises.drills.problem import written
+from helpers.exercises.working.writing import counted, paragraphs
+from tools.papers.tasks import Paper, Task, full_marks, labels
+
+STYLE = (Path(__file__).parent / "paper.css").read_text("utf-8")
+BLANK = "_" * 26
+DIGITS = "Give exact fractions, or work with four significant digits and give at least three."
+
+
+def escaped(text: Any) -> str:
+    """Somebody's text, on one line, with nothing in it that Markdown would act on."""
+    return re.sub(r"[\\`*_\[\]<>$|&#~]", r"\\\g<0>", " ".join(str(text).split()))
+
+
+def addressed(number: str, name: str) -> str:
+    return f"Student number: **{escaped(number)}**" + f", {escaped(name)}" * bool(name)
+
+
+def questions(title: str, opening: str, paper: Paper) -> str:
+    total = f"There are {counted(full_marks(paper), 'mark')} in all." * (full_marks(paper) > 1)
+    sections = (_section(n, task, lambda _: BLANK) for n, task in enumerate(paper, start=1))
+    return document(title, opening, f"{DIGITS} {total}", *sections)
+
+
+def key(title: str, opening: str, paper: Paper) -> str:
+    sections = (
+        paragraphs([_section(n, task, written), f"**Solution.**\n\n{task.solution}"])
+        for n, task in enumerate(paper, start=1)
+    )
+    return document(title, opening, *sections)
+
+
+def heading(number: int, task: Task) -> str:
+    return f"## {number}. {task.title}\n\n{task.statement}"
+
+
+def _section(number: int, task: Task, answer: Callable[[Any], str]) -> str:
+    parts = (
+        f"**{label}.** Give {name}. *({counted(task.marks, 'mark')})* {answer(task.answer[name])}"
+        for label, name in labels(number, task).items()
+    )
+    return paragraphs([heading(number, task), *parts])
+
+
+def document(title: str, *texts: str) -> str:
+    return re.sub(r"\n{3,}", "\n\n", paragraphs([f"# {escaped(title)}", *texts])) + "\n"
+
+
+class _Renderer(mistune.HTMLRenderer):
+    def inline_math(self, text: str) -> str:
+        return _mathml(text, "inline")
+
+    def block_math(self, text: str) -> str:
+        return _mathml(text, "block")
+
+
+@cache
+def _mathml(tex: str, display: str) -> str:
+    # In the square of a norm, only the first bars would be stretched to a fraction's height.
+    return re.sub(
+        "<mo[^>]*>&#x02016;", '<mo stretchy="false">&#x02016;', convert(tex, display=display)
+    )
+
+
+_to_html = mistune.create_markdown(renderer=_Renderer(escape=True), plugins=["table", "math"])
+
+
+def as_html(markdown: str, kind: str = "") -> str:
+    """Each "##" starts a section. `kind` is a class for the style sheet."""
+    markdown = re.sub(r"^\$\$(.+)\$\$$", r"$$\n\1\n$$", markdown, flags=re.M)
+    top, *sections = (str(_to_html(text)) for text in re.split(r"^(?=## )", markdown, flags=re.M))
+    title = re.sub(r"\\(.)", r"\1", markdown.partition("\n")[0].removeprefix("# "))
+    body = "".join(f"<section>{section}</section>\n" for section in sections)
+    return (
+        f'<!doctype html>\n<html lang="en"><meta charset="utf-8"><title>{html.escape(title)}</title>\n'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
+        f'<style>{STYLE}</style>\n<body class="{kind}">\n{top}{body}</body></html>\n'
+    )

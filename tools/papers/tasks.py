@@ -1,0 +1,105 @@
+"""The problems on a paper, and how they are drawn."""
+
+import re
+from collections.abc import Callable, Container
+from dataclasses import dataclass
+from functools import cache
+from statistics import median_low
+from string import ascii_lowercase
+
+from numpy.random import Generator
+
+from helpers.exercises import QUESTIONS, TOPICS, new_problem
+from helpers.exercises.marking import Calculation
+from tools.papers import Refusal
+
+
+@dataclass
+class Task(Calculation):
+    """A problem as it is printed and marked. It needs nothing more from the drills."""
+
+    title: str = ""
+    statement: str = ""
+    marks: int = 1  # for each part
+
+
+Paper = list[Task]
+
+
+def labels(number: int, task: Task) -> dict[str, str]:
+    """Each part's name by its label: "2a", "2b", or "2" alone."""
+    letters = ascii_lowercase if len(task.answer) > 1 else [""]
+    return {f"{number}{letter}": name for letter, name in zip(letters, task.answer, strict=False)}
+
+
+def full_marks(paper: Paper) -> int:
+    return sum(task.marks * len(task.answer) for task in paper)
+
+
+def draw(source: str, marks: int, rng: Generator, taken: Container[str], leeway: float) -> Task:
+    """A concept question, or a problem on a topic: a new one if it can be, with the usual work.
+
+    The work may differ from the usual by the share `leeway`, which grows with each failed try.
+    """
+    if source in QUESTIONS:
+        return _concept(source, marks)
+    for attempt in range(1, 41):
+        problem = new_problem(source, int(rng.integers(2**62)))
+        excess = abs(work(problem.solution) / _usual_work(source) - 1)
+        if (statement := problem.statement.strip()) not in taken and excess <= attempt * leeway:
+            break
+    return Task(
+        answer=problem.answer,
+        solution=problem.worked,
+        hints=[],
+        mistakes=problem.mistakes,
+        unordered=problem.unordered,
+        aliases=problem.aliases,
+        points=problem.points,
+        title=TOPICS[source].title,
+        statement=statement,
+        marks=marks,
+    )
+
+
+def work(solution: str) -> int:
+    """How many numbers the solution writes down."""
+    return len(re.findall(r"\d+(?:\.\d+)?", solution))
+
+
+@cache
+def _usual_work(topic: str) -> int:
+    return median_low(work(new_problem(topic, seed).solution) for seed in range(9))
+
+
+def first_new(make: Callable[[], Paper], is_new: Callable[[Paper], bool], advice: str) -> Paper:
+    for _ in range(10):
+        if is_new(paper := make()):
+            return paper
+    raise Refusal(f"There are not that many different problems. {advice}")
+
+
+def _concept(number: str, marks: int) -> Task:
+    question = QUESTIONS[number]
+    wrong = {
+        reply: letter for letter, reply in question.replies.items() if letter != question.right
+    }
+    return Task(
+        {"the letter of your choice": question.right},
+        f"**Answer.** {question.solution}",
+        hints=[],
+        mistakes=wrong,
+        title="A concept question",
+        statement=_wordings()[number],
+        marks=marks,
+    )
+
+
+@cache
+def _wordings() -> dict[str, str]:
+    """The concept questions, from the notebooks."""
+    from tools.course import NOTEBOOKS, read
+
+    cells = (cell.source for path in NOTEBOOKS for cell in read(path).cells)
+    found = (re.search(r"^\*\*(\dQ\d+)\.\*\* (.*)", text, re.M | re.S) for text in cells)
+    return {match[1]: match[2].strip() for match in found if match}
