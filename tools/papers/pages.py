@@ -68,10 +68,9 @@ class _Renderer(mistune.HTMLRenderer):
 
 @cache
 def _mathml(tex: str, display: str) -> str:
-    # In the square of a norm, only the first bars would be stretched to a fraction's height.
-    return re.sub(
-        "<mo[^>]*>&#x02016;", '<mo stretchy="false">&#x02016;', convert(tex, display=display)
-    )
+    # The converter does not pair bars, so a browser would stretch one of the two and space the other.
+    bar = r'<mo stretchy="false" lspace="0" rspace="0">\1'
+    return re.sub("<mo[^>]*>(&#x02016;|&#x0007C;)", bar, convert(tex, display=display))
 
 
 _to_html = mistune.create_markdown(renderer=_Renderer(escape=True), plugins=["table", "math"])
