@@ -263,7 +263,7 @@ def test_risk_a_gaussian_and_a_die():
         pd.DataFrame(WEATHER[1:], columns=WEATHER[0], index=[1, 2, 3]).to_string(),
         pd.DataFrame(WEATHER[1:], columns=WEATHER[0], index=[1, 2, 3])
         .to_csv()
-        .replace("30.5", "６１/２"),
+        .replace("30.5", "\uff16\uff11/\uff12"),
     ],
 )
 def test_a_table_reads_alike_however_it_is_pasted(text):
