@@ -78,9 +78,7 @@ def read_table(
         raise ValueError(f"path must be a file's name, not a {type(path).__name__}.")
 
     notes: list[str] = []
-    cells, split_by = read_cells(
-        Path(path).expanduser(), sheet, encoding, delimiter, quotes, notes
-    )
+    cells, split_by = read_cells(Path(path).expanduser(), sheet, encoding, delimiter, quotes, notes)
     body = find_table(cells, header, skipped, notes)
     allow_row_names = split_by != "," or header is not None  # or the extra cell may come from 1,5
     name_every_cell(body, allow_row_names, notes)
