@@ -1,14 +1,15 @@
 PYTHON ?= python3
 BIN := .venv/bin
-SEED ?= 1
 # WSL sets NAME in the environment, and that is no homework's.
 NAME =
 NOTEBOOKS ?= $(wildcard notebooks/*.ipynb)
 # One process to a core, each with one thread. A notebook's cells stay in one process.
 ALONE := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 EVERYTHING := --nbval --nbval-current-env -n auto --maxprocesses 4 --dist loadfile tests notebooks
-# `--title "$TITLE"`, if TITLE is given. The shell reads it from the environment, so any text is safe.
-export SEED NAME ROSTER ANSWERS TOPICS CONCEPTS TITLE MARKS CHAPTERS COUNT VERSIONS COLUMN
+# `--title "$TITLE"`, if TITLE is given. It goes by the environment, so quotes and $ stay as typed.
+OPTIONS := SEED NAME ROSTER ANSWERS TOPICS CONCEPTS TITLE MARKS CHAPTERS COUNT VERSIONS COLUMN
+$(foreach name,$(OPTIONS),$(eval override $(name) := $$(value $(name))))
+export $(OPTIONS)
 option = $(if $($(1)),--$(2) "$$$(1)")
 PAPER = $(call option,TOPICS,topics) $(call option,CONCEPTS,concepts) $(call option,TITLE,title) \
 	$(call option,MARKS,marks)
@@ -48,7 +49,7 @@ notebooks: .venv/.lab
 	$(BIN)/python -m tools.execute $(NOTEBOOKS)
 
 sheet: .venv/.sheet
-	$(BIN)/python -m tools.sheet --seed "$$SEED" $(PAPER) $(call option,CHAPTERS,chapters) \
+	$(BIN)/python -m tools.sheet $(call option,SEED,seed) $(PAPER) $(call option,CHAPTERS,chapters) \
 		$(call option,COUNT,count) $(call option,VERSIONS,versions)
 
 homework: .venv/.sheet

@@ -14,7 +14,7 @@ import openpyxl
 import pytest
 
 from tools import homework, marks
-from tools.papers import assignment
+from tools.papers import Refusal, assignment, lists
 
 CASES = Path(__file__).parent / "cases"
 FOLDER = Path("homework/week3")
@@ -206,7 +206,7 @@ def test_a_microsoft_form_with_cells_that_excel_has_changed(capsys):
     book.save("answers.xlsx")
     with pytest.raises(SystemExit):
         marked("answers.xlsx")
-    assert "such as #NAME?: I3." in capsys.readouterr().err
+    assert "with no value: I3." in capsys.readouterr().err
     book.active["I3"] = "a half"
     book.save("answers.xlsx")
     found = marked("answers.xlsx")
@@ -288,3 +288,56 @@ def test_bad_answers_and_names_are_refused(capsys):
             attempt()
         assert cause in capsys.readouterr().err
     assert not (FOLDER / "marks.csv").exists()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Course,Student IDs as of 2 Jan\nStudent number,Name\n001,Ann\n002,Bo",
+        "Student ID list,Spring 2027\n学号,学生姓名\n001,Ann\n学号,学生姓名\n002,Bo",
+        'Student,SIS User ID\nAnn,"=""001"""\nBo,"=""002"""',
+    ],
+)
+def test_titles_and_repeated_headers_make_no_students(text):
+    Path("class.csv").write_text(text, "utf-8")
+    assert lists.read_roster("class.csv", "") == {"001": "Ann", "002": "Bo"}
+
+
+def test_a_footer_is_no_student():
+    with pytest.raises(Refusal, match=r"Row 3 .* 'Total: 1 student'"):
+        lists.read_roster(
+            write("a.csv", [["SID", "Name"], ["1", "A"], ["Total: 1 student", ""]]), ""
+        )
+
+
+def test_a_workbook_is_read_as_excel_shows_it(capsys):
+    book = openpyxl.Workbook()
+    for row in [["Student number", "1a", "1b", "1c"], [231000, 1, 2, 3]]:
+        book.active.append(row)
+    book.active["A2"].number_format = "00000000"
+    book.save("a.xlsx")
+    set_homework("a.xlsx")
+    assert list(marked("a.xlsx")) == ["00231000"]
+    book.active["B2"] = "=1/4"
+    book.save("a.xlsx")
+    with pytest.raises(SystemExit):
+        marked("a.xlsx")
+    assert "no value: B2" in capsys.readouterr().err
+
+
+def test_another_weeks_answers_are_refused_and_a_quiz_is_not(capsys):
+    set_homework([["001", "Ann"]])
+    (header,) = rows_of(FOLDER / "form.csv")
+    for other in ([*header, "2a"], [header[0], "1a. Give the information gain.", *header[2:]]):
+        with pytest.raises(SystemExit):
+            marked([other, ["001", *"1234"][: len(other)]])
+        assert "other homework" in capsys.readouterr().err
+    for extra in ("{} [Score]", "Points - {}"):
+        quiz = [*header, *map(extra.format, header)]
+        assert marked([quiz, ["001", *coin("001"), *"0000"]])["001"]["total"] == "3"
+
+
+def test_no_solution_is_shown_while_a_mark_is_unsettled():
+    set_homework([["001", "Ann"], ["002", "Bo"]])
+    marked([["Student number", "1a", "1b", "1c"], ["001", "#NAME?", 9, 9], ["002", 9, 9, 9]])
+    assert ["Solution" in text_of(f"feedback/00{n}.html") for n in (1, 2)] == [False, True]

@@ -280,3 +280,33 @@ for number in [*QUESTIONS, *(f"{chapter}.2" for chapter in range(1, 8))]:
     assert len(solution_text(number)) > 20
 """
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+def test_other_ways_to_be_right_are_never_wrong():
+    def state(problem, part, text):
+        return problem.mark({list(problem.answer)[part]: text}).state
+
+    for seed in range(10):
+        tree, pruning, gain = (new_problem(topic, seed) for topic in ("tree", "pruning", "gain"))
+        asked, errors = tree.answer["the list of columns"], next(iter(pruning.answer.values()))
+        assert state(tree, 1, f"{', '.join(asked)} (cloud)") == "unreadable"
+        assert (
+            state(tree, 1, "{} first, {} second, ".format(*asked) + "".join(asked[2:]))
+            == "right so far"
+        )
+        assert state(tree, 1, ", ".join([*asked, "air"])) == "wrong"
+        assert state(pruning, 0, f"{errors} out of 8") in ("unreadable", "right so far")
+        assert (
+            state(gain, 0, f"{gain.answer['the information gain']:.4f}".replace(".", "·"))
+            == "right so far"
+        )
+
+
+def test_an_inequality_is_not_its_bound():
+    assert Calculation({"b": 1}, "", []).mark("b>1").state == "unreadable"
+    range_of_x = Calculation({"the range": "x > 3"}, "", [])
+    assert [range_of_x.mark(t).state == "right" for t in ("x>3", "x = 3", "x>=3")] == [
+        True,
+        False,
+        False,
+    ]

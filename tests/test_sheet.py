@@ -53,7 +53,7 @@ def test_versions_share_topics_title_and_marks():
     first, second = files["sheet-A.html"], files["sheet-B.html"]
     expected = [TOPICS["gain"].title, TOPICS["kd-build"].title, "A concept question"]
     assert titles(first) == titles(second) == titles(files["key-B.html"]) == expected
-    assert first.count("&lt;b&gt;Quiz&lt;/b&gt; *1*: $5 &amp;amp; $6, version A") == 2
+    assert first.count("&lt;b&gt;Quiz&lt;/b&gt; *1*: $5 &amp;amp; $6, version A") == 3
     assert re.findall(r"\((\d) marks?\)", first) == list("22251") and "12 marks in all" in first
     assert "**1b.** Give the gain ratio." in files["sheet-B.md"]
     assert "A question divides a node in two" in second
@@ -116,3 +116,11 @@ def test_bad_options_are_refused_in_words(options, tmp_path, capsys):
     with pytest.raises(SystemExit):
         sheet.main(options.split())
     assert "must be" in capsys.readouterr().err and not list(tmp_path.iterdir())
+
+
+def test_the_default_seed_cannot_be_guessed_and_concepts_can_stand_alone():
+    for _ in range(2):
+        sheet.main(["--concepts", "2Q1,2Q2"])
+    first, second = Path("build/sheets").iterdir()
+    assert int(first.name) + int(second.name) > 10**6
+    assert (first / "sheet.md").read_text("utf-8").count("\n## ") == 2

@@ -23,7 +23,7 @@ def test_the_week(tmp_path, monkeypatch):
         pairs = (setting.split("=") for setting in shlex.split(settings))
         import_module(f"tools.{tool}").main([f"--{name.lower()}={value}" for name, value in pairs])
     assert Path("homework/week3/feedback/001.html").exists()
-    assert Path("build/sheets/7/key-B.html").exists()
+    assert len(list(Path("build/sheets").glob("*/key-B.html"))) == 1
     assert set(re.findall(r"`([\w-]+)`", "".join(re.findall(r"^\| \d.*", PAGE, re.M)))) == set(
         TOPICS
     )

@@ -20,7 +20,7 @@ from tools.papers.assignment import (
     secret,
 )
 from tools.papers.lists import normal, read_roster
-from tools.papers.tasks import Paper, draw, first_new, labels
+from tools.papers.tasks import Paper, draw, first_new
 
 ON_THE_FORM = "This paper is yours alone. Enter your answers on the form, under the same labels."
 
@@ -50,7 +50,7 @@ def newcomers(assignment: Assignment, roster: dict[str, str]) -> dict[str, str]:
         if earlier := absent.get(normal(number).lstrip("0")):
             raise Refusal(
                 f"The roster has {number}, but {earlier} has a paper. A spreadsheet may have dropped "
-                "the zeros. Export the roster again, with that column as text."
+                f"the zeros of one. Write {earlier} in the roster; marking takes either."
             )
     return new
 
@@ -80,20 +80,6 @@ def _wording(paper: Paper) -> tuple[str, ...]:
     return tuple(task.statement for task in paper)
 
 
-def form(assignment: Assignment) -> pd.DataFrame:
-    """Only the headings. A part is named there if it has the same name on every paper."""
-    headings = ["Student number"]
-    for n, tasks in enumerate(
-        zip(*(s.paper for s in assignment.students.values()), strict=True), 1
-    ):
-        for label, name in labels(n, tasks[0]).items():
-            shared = all(labels(n, task)[label] == name for task in tasks)
-            headings.append(
-                f"{label}. Give {name if shared else 'the value that your paper asks for'}."
-            )
-    return pd.DataFrame(columns=headings)
-
-
 def write_missing(assignment: Assignment, folder: Path) -> None:
     (folder / "papers").mkdir(exist_ok=True)
     for number, (name, paper) in assignment.students.items():
@@ -102,7 +88,9 @@ def write_missing(assignment: Assignment, folder: Path) -> None:
             text = pages.questions(assignment.title, opening, paper)
             path.write_text(pages.as_html(text, "homework"), "utf-8")
     if not (path := folder / "form.csv").exists():
-        path.write_bytes(as_csv(form(assignment)))
+        path.write_bytes(
+            as_csv(pd.DataFrame(columns=["Student number", *assignment.labels.values()]))
+        )
 
 
 def make(given: argparse.Namespace) -> None:

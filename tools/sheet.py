@@ -2,6 +2,7 @@
 
 import argparse
 import re
+import secrets
 import shlex
 import zlib
 from itertools import zip_longest
@@ -105,7 +106,7 @@ def make(given: argparse.Namespace) -> None:
     rng = np.random.default_rng(given.seed)
     if topics := options.topics(given.topics):
         topics = _cycled(topics, given.count)
-    else:
+    elif given.chapters or given.count or not given.concepts:
         topics = spread(list(map(int, chapters)), given.count, rng)
     papers = versions(options.plan(topics, given), given.versions, rng)
     settings = (
@@ -119,7 +120,9 @@ def make(given: argparse.Namespace) -> None:
 
 def main(arguments: list[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seed", type=int, required=True)
+    parser.add_argument(
+        "--seed", type=int, default=secrets.randbelow(10**12), help="by default, a new one"
+    )
     options.add_paper_options(parser)
     parser.add_argument("--chapters", default="", help="such as 1,2,6")
     parser.add_argument("--count", type=int, help="by default, one problem for each topic")

@@ -104,7 +104,7 @@ def define(
     parts = answer if isinstance(answer, dict) else {"the answer": answer}
     hints = [hints] if isinstance(hints, str) else list(hints)
     exercise = Calculation(parts, solution or verbatim(str(answer)), hints, mistakes or {})
-    if exercise.mark(parts).state != "right":
+    if exercise.mark(parts).state != "right" or bool in map(type, parts.values()):
         raise ValueError(f"Each part of the answer must be numbers or words, not {answer!r}.")
     for message, mistake in exercise.mistakes.items():
         if (state := exercise.mark(mistake).state) != "wrong":

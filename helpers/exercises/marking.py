@@ -66,10 +66,11 @@ class Calculation:
     unordered: tuple[str, ...] = ()
     aliases: dict[str, list[str]] = field(default_factory=dict)
     points: dict[str, Any] = field(default_factory=dict)
+    words: list[str] = field(default_factory=list)  # all that a part in words may choose from
 
     @cached_property
     def _reader(self) -> Reader:
-        return Reader(self.answer, self.aliases, self.points)
+        return Reader(self.answer, self.aliases, self.points, self.words)
 
     def mark(self, given: Any) -> Feedback:
         try:
@@ -160,6 +161,8 @@ def _form(part: Part) -> str:
     n = len(part.right)
     if part.is_letters:
         return f"{'letters' if n > 1 else 'one letter'}, like `{_example(part)}`"
+    if part.is_numeric and "number of" in part.name:
+        return "a count, like `14`"
     if part.is_numeric:
         return f"{f'{n} numbers' if n > 1 else 'one number'}, like `{_example(part)}`"
     return "only the name, spelt as in the question"

@@ -25,7 +25,7 @@ IDLE = _words(
     "a an the its it it's is are was be of in on at by to for with that as so we i my get got think "
     "option choice answer ans result final finally value equal equals gives about approx roughly "
     "approximately around exactly above respectively decide choose predict predicted class label "
-    "point points node nodes wins first next last bit bits mpg units updates rows θ "
+    "point points node nodes wins first second third next last bit bits mpg units updates rows θ "
     "答案 答 约 大约 比特 个 类 点 选"
 )
 NOT_IDLE = re.compile(
@@ -89,7 +89,11 @@ class Part:
 
 class Reader:
     def __init__(
-        self, answer: dict[str, Any], aliases: Mapping[str, Iterable[str]], points: dict[str, Any]
+        self,
+        answer: dict[str, Any],
+        aliases: Mapping[str, Iterable[str]],
+        points: dict[str, Any],
+        words: Iterable[str],
     ) -> None:
         self.parts = [
             Part(
@@ -101,6 +105,7 @@ class Reader:
             for name, right in answer.items()
         ]
         self.points = {name.lower(): items(place) for name, place in points.items()}
+        self.words = set(items(list(words)))
         self.expected = {
             item for part in self.parts for item in part.right if isinstance(item, str)
         }
@@ -275,6 +280,8 @@ class Reader:
         counted = part.is_list or len(values) == len(part.right)
         if part.is_letters:
             return Reading(values, counted and all(re.fullmatch("[a-z?]", str(v)) for v in values))
+        if self.words:
+            return Reading(values, counted and self.words.issuperset(values))
         return Reading(values, counted and all(_is_a_choice(value, part.right) for value in values))
 
 
@@ -326,6 +333,8 @@ def _restates(value: Any, earlier: Any) -> bool:
 def _numbers(part: Part, found: list[Item], named: bool) -> Reading:
     """A stray word is passed over only where it could be neither arithmetic nor a part's name."""
     values = [COUNTING.index(v) if v in COUNTING else v for v, _ in found]
+    if re.search("least|threshold", part.name):  # then a bound is what was asked for
+        values = [value for value in values if value not in (">", "≥")]
     numbers, stray = [v for v in values if is_number(v)], [v for v in values if not is_number(v)]
     if any(not named or not isinstance(word, str) or NOT_IDLE.search(word) for word in stray):
         return Reading([], sure=False)
@@ -340,7 +349,8 @@ def _numbers(part: Part, found: list[Item], named: bool) -> Reading:
         if sorted(order) == sorted(way) and len(numbers) == n:
             return Reading([numbers[order.index(word)] for word in way])
     loose = any(word in way for way in part.components for word in words)
-    return Reading(numbers, len(numbers) == n and not stray and not loose)
+    is_rate = "number of" in part.name and any(0 < number < 1 for number in numbers)  # 5 out of 7
+    return Reading(numbers, len(numbers) == n and not (stray or loose or is_rate))
 
 
 def _is_a_choice(given: Any, right: list[Any]) -> bool:

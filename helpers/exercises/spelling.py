@@ -33,9 +33,11 @@ REWRITES: list[tuple[str, Any]] = [
     (r"\\[,;:! ()\[\]]|\$|^\*\*|\*\*(?!\s*[-\d(])|`|\b(?:np\.)?(?:array|float64|int64)(?=\()", " "),
     (r"\\[dt]?frac\s*(\d|\{(?:[^{}]|\{[^{}]*\})*\})\s*(\d|\{(?:[^{}]|\{[^{}]*\})*\})", r"(\1/\2)"),
     (r"\\?sqrt\s*|\broot\s*(?=\d)|根号", "√"),
+    (r"(?<![\d./])(0(?=·\d)|\d+(?=·\d\d+(?![\d./])))·", r"\1."),  # a raised decimal point
     (r"\\(?:cdot|times)|[×·⋅]|(?<=\d) ?x ?(?=10\^)", "*"),
     (r"\\div|[÷⁄∕]|(?<=\d) (?:out of|over|in) (?=\d)", "/"),
     (r"\\(?:to|rightarrow)\b|[-=]+>|[→⇒⟶、]", COMMA),
+    (">=", "≥"),
     (r"[−–—‐‑]|\b(?:minus|negative) ?(?=[\d.])|负(?=[\d.])", "-"),
     (r"\\approx|[≈≃≅~:=]+|约?等于|约?[为是](?=\s*[-+\d(a-z])", EQUALS),
     (r"\s*(?:\\?%|per ?cent\b)", "%"),
@@ -71,7 +73,7 @@ TOKEN = re.compile(
     r"(?P<word>\b(?:p\s?\([^()]*\)|exp\([a-z]\)))"  # P(1 | x) and exp(w) are names
     rf"|(?P<sum>(?<!\d)(?<!\d\.){_sum(3)})"
     r"|(?P<blank>\.\.\.)"
-    r"|(?P<plain>[a-zà-ÿα-ω]+(?:'[a-z]+|\d*)|[^\W\da-z]+|\d+|[^\s()'\"‘’“”.!?>≥|\\-])"
+    r"|(?P<plain>[a-zà-ÿα-ω]+(?:'[a-z]+|\d*)|[^\W\da-z]+|\d+|[>≥](?=\s*[-+.\d])|[^\s()'\"‘’“”.!?>≥|\\-])"
 )
 OPERATIONS: dict[type, Any] = {
     ast.Add: operator.add,

@@ -6,6 +6,7 @@ import os
 import re
 import secrets
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -17,7 +18,7 @@ from tools.papers.tasks import Paper, Task, labels
 FORMAT = 1
 STORE, SECRET = "assignment.json", "secret.txt"
 STORED = ["title", "statement", "marks", "answer", "solution", "mistakes", "unordered"]
-STORED += ["aliases", "points"]
+STORED += ["aliases", "points", "words"]
 
 
 class Student(NamedTuple):
@@ -35,10 +36,16 @@ class Assignment:
     def first_paper(self) -> Paper:
         return next(iter(self.students.values())).paper
 
-    @property
-    def labels(self) -> list[str]:
-        """These are the same on every paper."""
-        return [label for n, task in enumerate(self.first_paper, 1) for label in labels(n, task)]
+    @cached_property
+    def labels(self) -> dict[str, str]:
+        """The form's heading for each label. A part is named if every paper gives it one name."""
+        headings = {}
+        for n, tasks in enumerate(zip(*(s.paper for s in self.students.values()), strict=True), 1):
+            for label, name in labels(n, tasks[0]).items():
+                shared = all(labels(n, task)[label] == name for task in tasks)
+                asked = name if shared else "the value that your paper asks for"
+                headings[label] = f"{label}. Give {asked}."
+        return headings
 
 
 def folder_of(name: str) -> Path:

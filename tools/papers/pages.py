@@ -85,5 +85,6 @@ def as_html(markdown: str, kind: str = "") -> str:
     return (
         f'<!doctype html>\n<html lang="en"><meta charset="utf-8"><title>{html.escape(title)}</title>\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'
-        f'<style>{STYLE}</style>\n<body class="{kind}">\n{top}{body}</body></html>\n'
+        f'<style>{STYLE}</style>\n<body class="{kind}">\n{top}{body}'
+        f"<footer>{html.escape(title)}</footer></body></html>\n"
     )

@@ -60,7 +60,9 @@ def feedback(assignment: Assignment, number: str, script: Script) -> str:
         texts = [heading(n, task), table(["part", "your answer", "verdict", "marks"], rows)]
         if said.state in ("wrong", "unreadable"):
             texts.append(f"**The likely slip.** {said.slip}" if said.slip else said.message)
-        if said.state != "right":
+        if (
+            said.state != "right" and "unreadable" not in said.parts.values()
+        ):  # that is yet to settle
             texts.append(f"**Solution.**\n\n{task.solution}")
         sections.append(paragraphs(texts))
     return document(f"{assignment.title}: feedback", addressed(number, name), total, *sections)

@@ -56,6 +56,7 @@ def draw(source: str, marks: int, rng: Generator, taken: Container[str], leeway:
         unordered=problem.unordered,
         aliases=problem.aliases,
         points=problem.points,
+        words=problem.words,
         title=TOPICS[source].title,
         statement=statement,
         marks=marks,

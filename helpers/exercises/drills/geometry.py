@@ -124,6 +124,7 @@ def vote(rng: Generator) -> Problem | None:
             for p, name in [(1, "Manhattan"), (2, "Euclidean")]
             for part in ("neighbours", "verdict")
         },
+        words=["red", "blue"],
         unordered=("the Manhattan neighbours", "the Euclidean neighbours"),
         points=dict(zip(NAMES, points, strict=False)),
         hints=[

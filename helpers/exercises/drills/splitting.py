@@ -101,6 +101,7 @@ def whole_tree(rng: Generator) -> Problem | None:
             "the list of columns": asked,
             "the number of leaves": leaves,
         },
+        words=list(WEATHER),
         hints=[
             "Work out the gain of each column on all eight rows, and split on the largest.",
             "A branch whose rows all agree is a leaf. In any other, start again with only its rows.",
@@ -192,9 +193,9 @@ def pruning(rng: Generator) -> Problem | None:
         + sideways({name: values[23:] for name, values in columns.items()}),
         given={"nodes": described, "X": X[23:], "y": y[23:]},
         answer={
-            "the validation errors before": errors(model),
-            "the errors after": errors(pruned),
-            "the leaves left": pruned.n_leaves_,
+            "the number of validation errors before": errors(model),
+            "the number of errors after": errors(pruned),
+            "the number of leaves left": pruned.n_leaves_,
         },
         hints=[
             "Send each validation row down the tree, and mark those that it gets wrong.",
