@@ -310,3 +310,11 @@ def test_an_inequality_is_not_its_bound():
         False,
         False,
     ]
+
+
+def test_a_power_of_e_is_worked_out_and_a_stands_for_alpha():
+    ratio = Calculation({"exp(w)": 26 / 7}, "", [])
+    typed = ["exp(1.312)", "e^1.312", "e^{1.312}", "exp(w) = 3.714", "exp(3.714)"]
+    assert [ratio.mark(text).state for text in typed] == ["right"] * 4 + ["wrong"]
+    dual = new_problem("dual", 42)
+    assert dual.mark({"α": "a1={}, a2={}, a3={}".format(*dual.answer["α"])}).state == "right so far"

@@ -157,6 +157,31 @@ def test_a_search_lands_on_the_section(words, heading, any_page):
     expect(any_page.locator(":target > :is(h1, h2, h3)")).to_be_in_viewport()
 
 
+@pytest.mark.parametrize(
+    ("words", "heading"),
+    [
+        ("F1 score", "Judging a classifier"),
+        ("k-NN", "1. The rule"),
+        ("Gini coefficient", "Other measures of impurity"),
+        ("基尼系数", "Other measures of impurity"),
+        ("什么是过拟合", "overfitting"),
+    ],
+)
+def test_a_search_in_other_words(words, heading, page):
+    page.goto(f"search.html?q={words}")
+    expect(page.locator("#search-results a").first).to_contain_text(heading)
+
+
+def test_printed_text_wraps_on_a_phone_or_says_that_it_scrolls(any_page):
+    any_page.goto("notebooks/07_logistic_maxent.html")
+    any_page.wait_for_function(
+        """[...document.querySelectorAll('.cell_output .stream pre, .text_html:has(table)')]
+        .every(box => box.classList.contains('scrolls') == box.scrollWidth > box.clientWidth + 2)"""
+    )
+    result = any_page.locator(".stream pre", has_text="steps to come within")
+    assert result.evaluate("box => box.scrollWidth <= box.clientWidth")
+
+
 def test_search_results(page):
     def found(words):
         page.goto(f"search.html?q={words}")

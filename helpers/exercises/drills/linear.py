@@ -67,6 +67,7 @@ def dual(rng: Generator) -> Problem | None:
         + sideways(table),
         given={"X": X, "y": y, "eta": eta},
         answer={"α": alpha, "the bias b": b},
+        aliases={"α": ["a"]},
         hints=[
             "Work out the Gram matrix first: $G_{ij} = x_i \\cdot x_j$.",
             "Row $i$ is a mistake when $y_i(\\sum_j \\alpha_j y_j G_{ji} + b) \\le 0$. Then add "

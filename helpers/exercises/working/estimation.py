@@ -6,7 +6,7 @@ from typing import Any
 from helpers.core.checks import check_integer
 from helpers.estimation import beta_mode, gaussian_mean_posterior, mean_and_covariance
 from helpers.exercises.working.pasted import MOST_ROWS, amount, amounts
-from helpers.exercises.working.writing import Working, equals, factor, over, tex, when
+from helpers.exercises.working.writing import Working, equals, factor, over, quotient, tex, when
 
 
 def explain_coin(heads: int, tails: int, a: Any = 1, b: Any = 1) -> Working:
@@ -25,7 +25,7 @@ def explain_coin(heads: int, tails: int, a: Any = 1, b: Any = 1) -> Working:
     steps = [
         f"**MLE.** The log-likelihood is ${h} \\ln \\theta + {t} \\ln(1 - \\theta)$. "
         f"{peak if h and t else 'It is largest at an end,'} "
-        f"$\\theta = {over(h, h + t)} {equals(mle, True)}$.",
+        f"$\\theta = {quotient(h, h + t)}$.",
         f"**MAP.** The prior, Beta(${tex(a)}$, ${tex(b)}$), is proportional to "
         "$\\theta^{a - 1}(1 - \\theta)^{b - 1}$. Multiplying by the likelihood adds the heads to $a$ "
         f"and the tails to $b$, which gives Beta(${tex(A)}$, ${tex(B)}$). That has the likelihood's "

@@ -134,6 +134,13 @@ def over(top: Any, bottom: Any) -> str:
     return rf"\frac{{{tex(top)}}}{{{tex(bottom)}}}"
 
 
+def quotient(top: Any, bottom: Any) -> str:
+    """A fraction with its counts showing, then reduced, and then as a decimal."""
+    shown, value = over(top, bottom), Fraction(top) / bottom
+    result = valued(value, fraction=True)
+    return result if result.startswith(shown) else f"{shown} {equals(value, fraction=True)}"
+
+
 def combination(weights: Iterable[Any], symbols: Iterable[str]) -> str:
     """A sum such as 2 x_1 - x_2 + 3. An empty symbol stands for 1."""
     terms = [

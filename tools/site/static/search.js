@@ -11,7 +11,8 @@ function plain(text) {
     .normalize("NFKD")
     .replace(/\p{Mark}|['’]s\b/gu, "")
     .toLowerCase()
-    .match(/\p{Script=Han}+|(?:_|[^\P{Letter}\p{Script=Han}])+|\d+/gu);
+    .replace(/\bk[-\\) ]+nn/g, "knn")
+    .match(/\p{Script=Han}+|(?:_|[^\P{Letter}\p{Script=Han}])+\d*|\d+/gu);
   const stem = (word) =>
     word.replace(/(?<=...)our/, "or").replace(/(?<=...)iz/, "is").replace(/(?<=..[^s])s$/, "");
   return (words ?? []).map((word) => ` ${stem(word)}`).join("");
@@ -25,30 +26,43 @@ function termsOf(query) {
 }
 
 // A section is about the words if the glossary or its heading says so, or else if it repeats them.
-function weigh(section, query, terms) {
-  const held = (text) => terms.filter((term) => text.includes(term)).length;
-  const share = (text) => (held(text) === terms.length ? 1 + 2 * query.length / text.length : 0);
-  const [title, glossary] = [plain(section.title), section.terms.map(plain)];
-  const sentences = section.sentences.map(plain);
-  const counts = sentences.map(held);
+function weigh({ section, title, glossary, sentences }, query, rarity) {
+  const held = (text) => [...rarity].reduce((sum, [term, r]) => sum + r * text.includes(term), 0);
+  const part = (text) => held(text) / held([...rarity.keys()].join(""));
+  const share = (text) => (part(text) === 1 ? 1 + 2 * query.length / text.length : part(text) ** 2);
+  const parts = sentences.map(part);
   const phrases = sentences.filter((sentence) => sentence.includes(query.trimStart()));
   const weight =
     20 * Math.max(0, ...glossary.map(share)) +
     10 * share(title) +
     Math.log1p(phrases.length) * 2 +
-    Math.max(0, ...counts) / terms.length;
-  const excerpt = section.sentences[counts.indexOf(Math.max(...counts))] ?? "";
-  return { section, weight, excerpt, found: held([title, ...glossary, ...sentences].join("")) };
+    Math.max(0, ...parts);
+  const excerpt = section.sentences[parts.indexOf(Math.max(...parts))] ?? "";
+  const [found, named] = [[title, ...glossary, ...sentences], [title, ...glossary]].map((texts) =>
+    part(texts.join("")),
+  );
+  return { section, weight, excerpt, found, named };
 }
 
-// The sections with all the terms; if there are none, those with most, and at least half.
+// The sections that hold most of the terms, and those whose heading has half. Rare terms count more.
 function search(query) {
+  const index = SECTIONS.map((section) => ({
+    section,
+    title: plain(section.title),
+    glossary: section.terms.map(plain),
+    sentences: section.sentences.map(plain),
+  }));
+  const texts = index.map((one) => [one.title, ...one.glossary, ...one.sentences].join(""));
   const terms = termsOf(query);
-  const weighed = SECTIONS.map((section) => weigh(section, plain(query), terms));
-  const needed = Math.max(1, terms.length / 2, ...weighed.map((hit) => hit.found));
-  const hits = weighed.filter((hit) => hit.found >= needed);
+  const counts = terms.map((term) => [term, texts.filter((text) => text.includes(term)).length]);
+  const known = counts.filter(([, count]) => count);
+  if (!known.length || known.length < terms.length / 3) return { hits: [], partly: false };
+  const rarity = new Map(known.map(([term, count]) => [term, Math.log(1 + texts.length / count)]));
+  const weighed = index.map((one) => weigh(one, plain(query), rarity));
+  const needed = Math.max(0.4, ...weighed.map((hit) => hit.found));
+  const hits = weighed.filter((hit) => hit.found >= needed || hit.named >= 0.4);
   hits.sort((a, b) => a.section.rank - b.section.rank || b.weight - a.weight);
-  return { hits, partly: hits.length > 0 && needed < terms.length };
+  return { hits, partly: hits.length > 0 && (needed < 1 || known.length < terms.length) };
 }
 
 function element(tag, properties, ...children) {
