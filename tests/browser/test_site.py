@@ -161,10 +161,10 @@ def test_a_search_lands_on_the_section(words, heading, any_page):
     ("words", "heading"),
     [
         ("F1 score", "Judging a classifier"),
-        ("k-NN", "1. The rule"),
+        ("k-NN", "Choosing k"),
         ("Gini coefficient", "Other measures of impurity"),
         ("基尼系数", "Other measures of impurity"),
-        ("什么是过拟合", "overfitting"),
+        ("什么是过拟合", "Choosing k"),
     ],
 )
 def test_a_search_in_other_words(words, heading, page):

@@ -82,6 +82,9 @@ def as_html(markdown: str, kind: str = "") -> str:
     top, *sections = (str(_to_html(text)) for text in re.split(r"^(?=## )", markdown, flags=re.M))
     title = re.sub(r"\\(.)", r"\1", markdown.partition("\n")[0].removeprefix("# "))
     body = "".join(f"<section>{section}</section>\n" for section in sections)
+    body = re.sub(
+        r"<math (?:(?!</math>).)*</math>[.,;:]", r'<span class="whole">\g<0></span>', body
+    )
     return (
         f'<!doctype html>\n<html lang="en"><meta charset="utf-8"><title>{html.escape(title)}</title>\n'
         '<meta name="viewport" content="width=device-width, initial-scale=1">\n'

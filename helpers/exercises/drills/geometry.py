@@ -80,8 +80,8 @@ def kd_search(rng: Generator) -> Problem | None:
         "node on the way back up, before deciding about its far side. Search a far side in the same "
         "way." + sideways(_named(points)),
         given={"points": points, "query": query},
-        answer={"the points measured in order": order, "the nearest": NAMES[nearest]},
-        aliases={"the points measured in order": ["visited"], "the nearest": ["best"]},
+        answer={"the points measured in order": order, "the nearest point": NAMES[nearest]},
+        aliases={"the points measured in order": ["visited"], "the nearest point": ["best"]},
         points=dict(zip(NAMES, points, strict=True)),
         hints=[
             "On the way down, compare one coordinate at each node, and measure nothing yet.",
