@@ -1,9 +1,9 @@
-"""python -m benchmarks [sliders] [frames] [estimators] [scaling] [notebooks] [own_data]
-
-prints Markdown tables."""
+"""python -m benchmarks [PART ...] prints Markdown tables."""
 
 import importlib
 import sys
 
-for part in sys.argv[1:] or ["sliders", "frames", "estimators", "scaling", "notebooks", "own_data"]:
+PARTS = ["sliders", "frames", "estimators", "scaling", "notebooks", "own_data", "working"]
+
+for part in sys.argv[1:] or PARTS:
     importlib.import_module(f"benchmarks.{part}").main()
