@@ -117,8 +117,8 @@ def pose(
         raise ValueError(
             " ".join(["No column is left to learn from.", *notes, "Name one in keep."])
         )
-    clock = table.loc[labelled, [name for name in related.clock if name not in X]]
-    originals = related.add_copies(pd.concat([X, clock], axis=1), notes)
+    clock = {name: table.loc[labelled, name] for name in related.clock}
+    originals = related.add_copies(pd.DataFrame(clock | dict(X.items())), notes)
     alarms = giveaways(X.drop(columns=related.clock, errors="ignore"), y, originals)
     task = f"Classification into {len(set(y))} classes" if classifying else "Regression"
     size = f"{len(y):,} rows and {X.shape[1]:,} column{'s' * (X.shape[1] > 1)}"

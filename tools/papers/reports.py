@@ -36,7 +36,7 @@ def marks_table(
             | {"total": script.total if script else None, "out of": full_marks(paper)}
             | {"to check": "; ".join(kinds)}
         )
-    return pd.DataFrame(rows, dtype=object).fillna("")  # or a gap would make 3 into 3.0
+    return pd.DataFrame(rows, dtype=object)  # or a gap would make 3 into 3.0
 
 
 def feedback(assignment: Assignment, number: str, script: Script) -> str:

@@ -149,7 +149,8 @@ def describe(columns: list[Column], needs: Needs) -> list[str]:
     if needs.features == "numbers":
         pairs = zip(columns, inputs(len(columns)), strict=True)
         named = (c.label + when(c.name != re.sub("[_{}]", "", x), f" (${x}$)") for c, x in pairs)
-        return [f"Read as numbers: {listed(named)}."]
+        units = [f"{c.label} is in {literal(c.unit)}" for c in columns if c.unit]
+        return [f"Read as numbers: {'; '.join([listed(named), *units])}."]
     notes = []
     for column in columns:
         kind = f"categories ({_some(column.categories)})" if column.categories else "numbers"
