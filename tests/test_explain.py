@@ -33,7 +33,7 @@ def last_line(working):
     page = working.markdown
     assert not re.search(r"np\.|\b(nan|inf|None|Fraction)\b|\de-\d|-0\b(?!\.)", page)
     assert "posterior" in page or "sigma" in page or not re.search(r"10\^\{-1[3-9]\}", page)
-    assert all(text.count("$") % 2 == 0 for text in page.splitlines())
+    assert all(re.sub("`.*?`", "", text).count("$") % 2 == 0 for text in page.splitlines())
     assert page.splitlines()[-1].startswith("**Answer.** ")
     return page.splitlines()[-1]
 

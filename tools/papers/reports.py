@@ -30,13 +30,15 @@ def marks_table(
     for number, (name, paper) in assignment.students.items():
         script = scripts.get(number)
         kinds = dict.fromkeys(note.kind for note in notes if note.student == number)
-        rows.append(
+        row = (
             {"student number": number, "name": name}
             | (script.marks if script else dict.fromkeys(assignment.labels))
             | {"total": script.total if script else None, "out of": full_marks(paper)}
             | {"to check": "; ".join(kinds)}
         )
-    return pd.DataFrame(rows, dtype=object)  # or a gap would make 3 into 3.0
+        # With None among the marks, pandas would make 3 into 3.0.
+        rows.append({column: "" if cell is None else cell for column, cell in row.items()})
+    return pd.DataFrame(rows)
 
 
 def feedback(assignment: Assignment, number: str, script: Script) -> str:
