@@ -30,15 +30,13 @@ def marks_table(
     for number, (name, paper) in assignment.students.items():
         script = scripts.get(number)
         kinds = dict.fromkeys(note.kind for note in notes if note.student == number)
-        row = (
+        rows.append(
             {"student number": number, "name": name}
             | (script.marks if script else dict.fromkeys(assignment.labels))
             | {"total": script.total if script else None, "out of": full_marks(paper)}
             | {"to check": "; ".join(kinds)}
         )
-        # With None among the marks, pandas would make 3 into 3.0.
-        rows.append({column: "" if cell is None else cell for column, cell in row.items()})
-    return pd.DataFrame(rows)
+    return pd.DataFrame(rows).convert_dtypes()  # or a gap would make 3 into 3.0
 
 
 def feedback(assignment: Assignment, number: str, script: Script) -> str:
