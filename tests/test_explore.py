@@ -22,6 +22,7 @@ def fixed_part():
     for ax in axes:
         ax.plot(X, X, label="fixed")
         ax.scatter(X, X[::-1], zorder=3)
+        ax.locator_params(nbins=2)  # ticks take most of the time that a small figure needs
     axes[0].set(xlim=(0, 10), ylim=(0, 10), title="fixed")
     axes[1].legend()
     return axes

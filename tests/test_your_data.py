@@ -49,7 +49,7 @@ AWKWARD = {
 def run_notebook(target, variables=None, only=None, time=None):
     variables = {} if variables is None else variables
     for cell in read(ROOT / "notebooks/your_data.ipynb").cells:
-        if cell.cell_type == "code" and only in (None, cell.id):
+        if cell.cell_type == "code" and (only is None or cell.id in only):
             source = cell.source.replace('TARGET = "species"', f"TARGET = {target!r}")
             exec(source.replace("TIME = None", f"TIME = {time!r}"), variables)
     return variables
@@ -63,10 +63,10 @@ def test_after_an_error_no_later_cell_shows_the_results_of_before(tmp_path, monk
         == 11
     )
     with pytest.raises(ValueError, match="no column 'kind'"):
-        run_notebook("kind", variables, only="pose")
+        run_notebook("kind", variables, only=["pose"])
     for cell in ["compare", "mistakes", "tree", "plane", "tune", "curves", "test", "predict"]:
         with pytest.raises(ValueError, match="has not finished"):
-            run_notebook("kind", variables, only=cell)
+            run_notebook("kind", variables, only=[cell])
     plt.close("all")
 
 
@@ -74,9 +74,10 @@ def test_each_table_has_its_own_new_rows(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     new_birds = PENGUINS.head(3).to_csv(index=False).encode()
     store_upload("uploads/new_rows/penguins.csv", "birds.csv", new_birds)
-    assert run_notebook("sex")["saved"].name == "birds-predictions.csv"
+    needed = ["imports", "settings", "read", "pose", "tune", "test", "upload-new", "predict"]
+    assert run_notebook("sex", only=needed)["saved"].name == "birds-predictions.csv"
     store_upload("uploads", "mine.csv", pd.DataFrame({"x": x, "y": z}).to_csv(index=False).encode())
-    assert run_notebook("y")["new_rows"].empty
+    assert run_notebook("y", only=needed)["new_rows"].empty
     plt.close("all")
 
 
@@ -89,6 +90,7 @@ def test_the_plane_shows_the_label_column_that_the_tree_uses():
 def test_the_notebook_on_an_awkward_upload(name, tmp_path, monkeypatch):
     """Warnings are errors here, so a missing glyph fails the test, as does broken mathematics."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setitem(plt.rcParams, "figure.dpi", 60)  # fewer pixels, with the same layout
     if "without a font" in name:
         monkeypatch.setattr(lettering, "CJK_FONTS", [])
     store_upload("uploads", "mine.csv", pd.DataFrame(AWKWARD[name]).to_csv(index=False).encode())

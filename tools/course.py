@@ -14,6 +14,9 @@ from helpers.display.explorer import Explorer
 
 ROOT = Path(__file__).parent.parent
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
+# A figure has thousands of objects. If the garbage collector waits for this many new ones, it finds
+# most figures already unused, and need not visit them again and again.
+YOUNG_OBJECTS = 50_000
 
 
 def read(path: Path) -> NotebookNode:

@@ -10,11 +10,14 @@ import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from uuid import uuid4
 
+import nbformat
 from playwright.sync_api import sync_playwright
 
 from tests.browser.waiting import PATIENCE, assert_becomes
 from tools.course import ROOT, read
+from tools.execute import METADATA
 
 FLAGS = [
     "--disable-background-networking",
@@ -22,6 +25,7 @@ FLAGS = [
     "--disable-quic",
     "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE localhost, EXCLUDE 127.0.0.1",
 ]
+WINDOW = {"width": 1280, "height": 1000}
 SETTINGS = {
     "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
 }
@@ -30,12 +34,12 @@ IS_READY = """name => {
   const panel = window.jupyterapp?.shell.currentWidget;
   return panel?.context?.path === name && panel.sessionContext.session?.kernel?.status === 'idle';
 }"""
-REPLACE_NOTEBOOK = """async path => {
+CLOSE_NOTEBOOK = """async () => {
   const panel = jupyterapp.shell.currentWidget;
   await panel.sessionContext.shutdown();
   panel.dispose();
-  await jupyterapp.commands.execute('docmanager:open', {path});
 }"""
+OPEN_NOTEBOOK = "path => jupyterapp.commands.execute('docmanager:open', {path}).then(() => {})"
 
 # Resolves once a key press has led to a new picture, decoded and painted. An explorer's picture is
 # a canvas, and that of `interact`, which the benchmark times too, is an image.
@@ -111,10 +115,10 @@ def browser():
 class Tab:
     """A browser tab, with one notebook open at a time."""
 
-    def __init__(self, chromium, served, name, route="lab/tree", size=(1280, 1000)):
+    def __init__(self, chromium, served, name, route="lab/tree"):
         folder, info = served
         self.path = folder / name
-        self.page = chromium.new_page(viewport={"width": size[0], "height": size[1]})
+        self.page = chromium.new_page(viewport=WINDOW)
         self.page.set_default_timeout(1000 * PATIENCE)
         self.errors = []
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
@@ -125,12 +129,20 @@ class Tab:
         self.page.wait_for_function(IS_READY, arg=self.path.name, polling=50)
         self.ids = [cell.id for cell in read(self.path).cells]
 
-    def open(self, name):
+    def open(self, name, window=WINDOW):
         """Drop this notebook and its kernel, and open another. It saves loading JupyterLab again."""
-        self.page.evaluate(REPLACE_NOTEBOOK, name)
+        self.page.evaluate(CLOSE_NOTEBOOK)
+        self.page.set_viewport_size(window)
+        self.page.evaluate(OPEN_NOTEBOOK, name)
         self.path = self.path.with_name(name)
         self.errors.clear()
         self._wait_for_kernel()
+
+    def open_cells(self, cells):
+        """Open a new notebook that has only these cells."""
+        path = self.path.with_name(f"{uuid4()}.ipynb")
+        nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=METADATA), path)
+        self.open(path.name)
 
     def command(self, name):
         self.page.evaluate("name => jupyterapp.commands.execute(name).then(() => {})", name)

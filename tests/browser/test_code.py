@@ -34,7 +34,7 @@ def editor(page, number):
     panel = page.locator(".editor", has=page.get_by_label(f"Code for {number}"))
     page.evaluate("formulasReady")  # typesetting would move the panel out of sight again
     panel.scroll_into_view_if_needed()
-    expect(panel.locator(".cm-content")).to_be_visible()
+    panel.locator(".cm-content").wait_for()
     return panel
 
 

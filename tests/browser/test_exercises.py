@@ -6,17 +6,21 @@ import pytest
 from helpers.exercises import TOPICS, new_problem
 from helpers.exercises.working.forms import FORMS
 from tests.browser.waiting import assert_becomes
+from tools.course import NOTEBOOKS, read
 
 sync_api = pytest.importorskip("playwright.sync_api")
-from tests.browser import lab  # noqa: E402
-from tests.browser.test_lab import assert_no_errors  # noqa: E402
+from tests.browser.test_lab import assert_no_errors, assert_saves_still_pictures  # noqa: E402
 
 pytestmark = pytest.mark.browser
 expect = sync_api.expect
 
 
+def cells_of(chapter, *ids):
+    return [cell for cell in read(NOTEBOOKS[chapter]).cells if cell.id in ids]
+
+
 def test_a_wrong_answer_a_hint_and_a_right_answer(tab):
-    tab.open("03_bayes_decision.ipynb")
+    tab.open_cells(cells_of(3, "imports", "exercise-2"))
     tab.run("imports")
     cell = tab.cell("exercise-2")
     for code, reply in [
@@ -24,7 +28,6 @@ def test_a_wrong_answer_a_hint_and_a_right_answer(tab):
         ('hint("3.2")', "Hint 1 of 2"),
         ('check("3.2", ["1/12", 11])', "✓ Right"),
     ]:
-        cell.scroll_into_view_if_needed()
         cell.locator(".cm-content").click()
         tab.page.keyboard.press("Control+a")
         tab.page.keyboard.insert_text(code)
@@ -33,12 +36,8 @@ def test_a_wrong_answer_a_hint_and_a_right_answer(tab):
 
 
 def test_a_question_is_read_before_any_cell_has_run_and_stays_while_it_is_answered(tab):
-    tab.open("07_logistic_maxent.ipynb")
+    tab.open_cells(cells_of(7, "concept-2-text", "concept-2"))
     asked, answer = tab.cell("concept-2-text"), tab.cell("concept-2")
-    tab.page.evaluate(
-        "index => jupyterapp.shell.currentWidget.content.scrollToItem(index, 'center')",
-        tab.ids.index("concept-2"),
-    )
     expect(asked.locator(".jp-OutputArea li")).to_have_count(4)
     expect(asked.locator("mjx-container").first).to_be_visible()
     answer.locator(".cm-content").click()
@@ -58,14 +57,15 @@ def assert_nothing_is_cut_off(panel):
     assert_becomes(lambda: panel.locator("label, input, button").evaluate_all(CUT_OFF), [])
 
 
-@pytest.fixture(scope="module")
-def narrow(served, chromium):
-    tab = lab.Tab(chromium, served, "exam_practice.ipynb", size=(520, 1400))
+@pytest.fixture
+def narrow(tab):
+    tab.open("exam_practice.ipynb", window={"width": 520, "height": 1400})
     tab.command("application:toggle-left-area")
     tab.command("notebook:run-all-cells")
     yield tab
+    tab.command("application:toggle-left-area")
     assert_no_errors(tab)
-    tab.close()
+    assert_saves_still_pictures(tab)
 
 
 def test_the_practice_panel(narrow):

@@ -113,9 +113,9 @@ def test_a_vertical_swipe_scrolls_the_page_and_a_sideways_one_moves_the_slider(c
 def test_frames_are_fetched_only_after_a_touch_and_then_need_no_network(page):
     asked, arrived = [], set()
     page.route("**/*.webp", lambda route: route.continue_())  # which turns off the browser's cache
-    page.on("request", lambda request: "/explore-k-" in request.url and asked.append(request.url))
+    page.on("request", lambda request: "/frames/" in request.url and asked.append(request.url))
     page.on("requestfinished", lambda request: arrived.add(request.url))
-    figure = explorer(page, "02", "explore-k")
+    figure = explorer(page, "00", "explore-first")
     figure.locator("img").evaluate("image => image.decode()")
     page.wait_for_timeout(300)
     assert len(asked) == 1
@@ -129,8 +129,8 @@ def test_frames_are_fetched_only_after_a_touch_and_then_need_no_network(page):
 
 def test_a_stalled_frame_says_that_it_waits_and_a_lost_one_can_be_tried_again(any_page):
     held = []
-    any_page.route("**/explore-k-*/1.webp", lambda route: held.append(route))
-    figure = explorer(any_page, "02", "explore-k")
+    any_page.route("**/explore-first-*/1.webp", lambda route: held.append(route))
+    figure = explorer(any_page, "00", "explore-first")
     status, image = figure.get_by_role("status"), figure.locator("img")
     figure.get_by_role("button", name="forward").click()
     expect(status).to_have_text("Waiting for the picture…")
@@ -140,7 +140,7 @@ def test_a_stalled_frame_says_that_it_waits_and_a_lost_one_can_be_tried_again(an
     held[0].abort("aborted")
     expect(status).to_contain_text("could not be loaded")
     expect(image).to_be_hidden()
-    any_page.unroute("**/explore-k-*/1.webp")
+    any_page.unroute("**/explore-first-*/1.webp")
     figure.get_by_role("slider").focus()
     expect(figure.locator("img[src$='/1.webp']")).to_be_visible()
     expect(status).to_be_empty()

@@ -13,7 +13,7 @@ from tests.browser import lab  # noqa: E402
 pytestmark = pytest.mark.browser
 expect = sync_api.expect
 
-CHAPTER_2 = NOTEBOOKS[2]
+CHAPTERS, CHAPTER_2 = NOTEBOOKS[1:8], NOTEBOOKS[2]
 NOT_TYPESET = "all => all.map(prose => prose.textContent).filter(text => text.includes('$'))"
 
 
@@ -53,9 +53,9 @@ def open_run_and_slide(tab, path):
         assert tab.press(cell.id, "ArrowLeft" if at_end else "ArrowRight"), cell.id
 
 
-@pytest.mark.parametrize("path", [p for p in NOTEBOOKS if p != CHAPTER_2], ids=lambda p: p.stem)
+@pytest.mark.parametrize("path", [p for p in CHAPTERS if p != CHAPTER_2], ids=lambda p: p.stem)
 def test_open_run_slide_and_save(path, tab):
-    """test_your_data.py also opens a saved notebook again."""
+    """test_exercises.py and test_your_data.py do this for the other two notebooks."""
     open_run_and_slide(tab, path)
     assert_no_errors(tab)
     assert_saves_still_pictures(tab)
@@ -88,15 +88,17 @@ def test_chapter_2_also_with_buttons_clicks_and_running_a_cell_again(tab):
     assert_saves_still_pictures(tab)
 
 
-def test_the_first_picture_is_above_the_fold_of_a_small_laptop(fresh, chromium):
-    tab = lab.Tab(chromium, fresh, "00_start_here.ipynb", size=(1366, 768))
+def test_the_first_picture_is_above_the_fold_of_a_small_laptop(tab):
+    tab.open("00_start_here.ipynb", window={"width": 1366, "height": 768})
+    assert_still_pictures(tab)
     for run in (False, True):
         if run:  # as the page says
             tab.page.keyboard.press("Shift+Enter")
             tab.page.keyboard.press("Shift+Enter")
             expect(tab.cell("explore-first").locator(".noUi-handle")).to_be_in_viewport()
         expect(tab.cell("explore-first").locator("img, canvas")).to_be_in_viewport(ratio=1)
-    tab.close()
+    assert tab.press("explore-first", "ArrowRight")
+    assert_no_errors(tab)
 
 
 def test_notebook_7_slides_and_saves(chromium):

@@ -50,6 +50,7 @@ SWEEP = """async figure => {
   }
   return found;
 }"""
+WIDTHS = "sliders => sliders.map(slider => slider.getBoundingClientRect().width)"
 SIZES = """boxes => boxes.map(box => ({
   alt: box.firstChild.alt,
   scrolls: box.scrollWidth > box.clientWidth,
@@ -78,10 +79,12 @@ def test_a_notebook_is_light_complete_and_legible(path, any_page, site):
     assert [url for url in asked if "/python/" in url or "worker" in url] == []
     assert_fits_its_window(page)  # with its folds closed too
     assert_pictures_are_legible(page)
-    explorers = page.locator("figure.explorer").all()
-    assert len(explorers) == len(explorer_cells(read(path)))
-    for figure in explorers:
-        assert_every_control_moves_its_picture(figure, site)
+    explorers = page.locator("figure.explorer")
+    assert explorers.count() == len(explorer_cells(read(path)))
+    assert all(width > 90 for width in explorers.locator("[type=range]").evaluate_all(WIDTHS))
+    if page.viewport_size == DESKTOP["viewport"]:  # test_explorers.py moves sliders with a finger
+        for figure in explorers.all():
+            assert_every_control_moves_its_picture(figure, site)
     assert_reads_well(page)
     assert_no_notebook_talk(page)
 
@@ -124,8 +127,6 @@ def assert_every_control_moves_its_picture(figure, site):
     for low, high, start in sweeps:
         assert low[0] != high[0] and content(low[1]) != content(high[1]), first
         assert start[1] == first
-    widths = "sliders => sliders.map(slider => slider.getBoundingClientRect().width)"
-    assert min(figure.locator("[type=range]").evaluate_all(widths)) > 90, first
 
 
 def test_every_other_page_reads_well(any_page, site):

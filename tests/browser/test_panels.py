@@ -56,7 +56,7 @@ def exam(request, chromium, address):
         page.add_init_script(SAME_SEEDS)
         page.goto(EXAM)
         press(page, "New problem")
-        expect(page.get_by_role("button", name="Hint")).to_be_visible()
+        page.locator(".practice").get_by_role("button", name="Hint").wait_for()
         yield page
 
 
@@ -131,7 +131,7 @@ def explain(page, method, table):
     panel.get_by_label("Method").select_option(method)
     panel.get_by_label(FORMS[method].fields["table"].label).fill(table)
     press(panel, "Explain")
-    expect(panel.locator(".reply")).to_contain_text("Answer.")
+    panel.locator(".reply", has_text="Answer.").wait_for()
     return panel
 
 
@@ -255,7 +255,7 @@ def test_a_hand_calculation_is_checked_once_python_has_loaded(page):
     fill(panel, {"the least cost": "11"})  # the page is alive meanwhile
     assert_becomes(lambda: page.title() and len(held), 1)  # any call lets Playwright see routes
     held[0].continue_()
-    expect(panel.locator(".reply")).to_contain_text("✗ Not yet.")
+    panel.locator(".reply", has_text="✗ Not yet.").wait_for()
     fill(panel, {"the posterior": "1/12"})
     press(panel, "Check")
     expect(panel.locator(".reply")).to_have_text("✓ Right.")
@@ -271,7 +271,7 @@ def test_a_link_to_a_problem_after_a_broken_download_and_a_retry(page):
     expect(panel.get_by_role("status")).to_contain_text("Python could not be loaded.")
     page.locator(".explainer textarea").fill("x, y\n1, 2")
     press(panel, "Try again")
-    expect(panel.locator(".statement")).to_contain_text('("risk", seed=4)')
+    panel.locator(".statement", has_text='("risk", seed=4)').wait_for()
     expect(panel.get_by_role("status")).to_be_empty()
     fill(panel, typed(new_problem("risk", 4).answer))
     press(panel, "Check")

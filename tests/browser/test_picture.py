@@ -6,9 +6,9 @@ import math
 import re
 
 import matplotlib.pyplot as plt
-import nbformat
 import numpy as np
 import pytest
+from nbformat.v4 import new_code_cell
 from PIL import Image
 
 from helpers.display.page import full_draw
@@ -61,17 +61,13 @@ def slow(served, chromium):
 
 
 @pytest.fixture
-def opened(tab, request):
+def opened(tab):
     """Opens and runs a notebook whose cells have the ids "0", "1", and so on."""
 
     def open_notebook(*sources, tab=tab, timed=False):
-        path = tab.path.with_name(re.sub(r"\W", "_", request.node.name) + ".ipynb")
-        cells = [nbformat.v4.new_code_cell(s, id=str(i)) for i, s in enumerate(sources)]
-        kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
-        nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=kernel), path)
-        tab.open(path.name)
-        path.with_name("drawn.txt").write_text("")
-        path.with_name("go").unlink(missing_ok=True)
+        tab.open_cells([new_code_cell(source, id=str(i)) for i, source in enumerate(sources)])
+        tab.path.with_name("drawn.txt").write_text("")
+        tab.path.with_name("go").unlink(missing_ok=True)
         if not timed:  # on a busy machine, any frame may count as too slow to draw ahead
             execute(tab, NEVER_TOO_SLOW)
         tab.page.evaluate(WATCH_FRAMES)

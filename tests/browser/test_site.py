@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from unittest.mock import patch
 
 import nbformat
 import pytest
@@ -12,7 +13,7 @@ from tests.browser.legible import LOAD_EVERYTHING, assert_no_notebook_talk, asse
 from tests.browser.waiting import assert_becomes
 from tests.browser.web import PHONE, reading, serving
 from tools.course import ROOT
-from tools.site import archive
+from tools.site import archive, runtime
 from tools.site.repository import binder_address
 
 sync_api = pytest.importorskip("playwright.sync_api")
@@ -211,7 +212,8 @@ def write_small_course(root):
 def small_site(tmp_path_factory):
     root = tmp_path_factory.mktemp("small")
     write_small_course(root)
-    assert build(root, root / "site", binder_address("https://github.com/owner/course"))
+    with patch.object(runtime, "write"):  # these pages have no panel, and Python is slow to pack
+        assert build(root, root / "site", binder_address("https://github.com/owner/course"))
     with serving(root / "site") as address:
         yield address
 

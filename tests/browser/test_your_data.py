@@ -100,6 +100,7 @@ def test_from_two_uploads_to_saved_predictions(tab):
 
 def test_uploads_survive_running_all_cells_and_reopening(tab):
     tab.open("your_data.ipynb")
+    assert_still_pictures(tab)
     tab.command("notebook:run-all-cells")
     expect(tab.cell("compare")).to_contain_text("Done")
     upload(tab, awkward_file(80))

@@ -1,4 +1,8 @@
-"""Waiting for what a page does in its own time, where Playwright's `expect` cannot."""
+"""Waiting for what a page does in its own time, where Playwright's `expect` cannot.
+
+While its element is missing or hidden, `expect` describes the whole page at every try, for its error
+message. In a chapter that takes a second each time, so a long wait there uses `wait_for` instead.
+"""
 
 import time
 

@@ -12,6 +12,9 @@ PHONE = {"viewport": {"width": 390, "height": 844}, "has_touch": True, "is_mobil
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"  # so one connection serves many files
+    disable_nagle_algorithm = True  # which would delay each of them
+
     def handle(self):
         with suppress(ConnectionError):  # the browser has left the page
             super().handle()

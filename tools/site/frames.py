@@ -1,6 +1,7 @@
 """Running the notebooks, to draw their pictures with large lettering for the web and the slides."""
 
 import base64
+import gc
 import hashlib
 import io
 import json
@@ -30,7 +31,7 @@ from helpers.display.frames import Frames
 from helpers.display.page import full_draw
 from helpers.display.patches import lossless_webp
 from helpers.saving import EXPLORER_MARK
-from tools.course import explorer_cells, read, run_cells, without_uploads
+from tools.course import YOUNG_OBJECTS, explorer_cells, read, run_cells, without_uploads
 from tools.site import cache, drawing, stops
 from tools.site.regions import Regions, regions
 
@@ -151,6 +152,7 @@ def _load(index: Path) -> Pictures:
 def _run(path: Path) -> Iterator[tuple[NotebookNode, Explorer | None]]:
     """Run a notebook as far as its last picture. Yields each code cell, and any new explorer."""
     matplotlib.use("agg")
+    gc.set_threshold(YOUNG_OBJECTS)
     path = path.resolve()
     last = _drawing_cells(path)[-1]
     with without_uploads(path.parent) as copy, chdir(copy), redirect_stdout(io.StringIO()):
