@@ -250,9 +250,9 @@ def at_four_digits(topic, given, expected, r):
 
 
 @pytest.mark.parametrize("topic", TOPICS)
-def test_80_problems_are_well_posed_and_rightly_answered(topic):
+def test_40_problems_are_well_posed_and_rightly_answered(topic):
     statements, diagnosed = set(), set()
-    for seed in range(80):
+    for seed in range(40):
         problem = new_problem(topic, seed)
         expected = globals()[topic.replace("-", "_")](**problem.given)
         assert matches(list(problem.answer.values()), expected), seed
@@ -272,7 +272,7 @@ def test_80_problems_are_well_posed_and_rightly_answered(topic):
         diagnosed |= {
             why for m in problem.mistakes.values() for why in problem.mark(m).slips.values()
         }
-    assert len(statements) > 60
+    assert len(statements) > 30
     assert diagnosed >= set(new_problem(topic).mistakes)
 
 

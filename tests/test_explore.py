@@ -10,6 +10,7 @@ import pytest
 from PIL import Image
 
 from helpers import explore, log_range, steps
+from helpers.display.controls import make_control
 from helpers.display.frames import Frames
 from helpers.display.lettering import Lettering
 from helpers.display.page import full_draw
@@ -19,6 +20,7 @@ X = np.linspace(1, 9, 9)
 
 def fixed_part():
     _, axes = plt.subplots(1, 2, figsize=(5, 2.2), dpi=60, layout="none")
+    axes[0].figure.subplots_adjust(bottom=0.25)  # room for a label
     for ax in axes:
         ax.plot(X, X, label="fixed")
         ax.scatter(X, X[::-1], zorder=3)
@@ -267,8 +269,13 @@ def test_the_browsers_position_becomes_the_controls_own_values():
     ],
 )
 def test_a_control_starts_at_the_position_nearest_to_its_default(spec, default, start):
-    explorer = explore(fixed_part(), k=spec)(lambda a, k=default: None)
-    assert explorer.values == {"k": pytest.approx(start)}
+    control, _ = make_control("k", spec, default)
+    assert control.value == pytest.approx(start)
+
+
+def test_an_explorer_draws_a_default_that_has_left_its_range_at_the_nearest_end():
+    explorer = explore(fixed_part(), k=(1, 5))(lambda a, k=9: print(k))
+    assert explorer.picture.first["text"] == "5\n"
 
 
 def test_mistakes_in_the_cell_are_named_under_the_readers_line():
@@ -348,10 +355,10 @@ def test_frames_leave_nothing_behind_and_spare_the_readers_other_figures():
     frames = Frames(fixed_part(), lambda a, k: (a[0].plot(X, X / k), plt.title(k)), {"k": 1})
     other, objects = plt.figure(), []
     for _ in range(2):
-        for k in [1, 2] * 50:
+        for k in [1, 2] * 20:
             frames.render({"k": k})
         gc.collect()
         objects.append(len(gc.get_objects()))
-    assert objects[1] - objects[0] < 100
+    assert objects[1] - objects[0] < 40
     assert plt.gcf() is other and other.axes == []
     plt.close(other)

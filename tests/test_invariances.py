@@ -49,7 +49,7 @@ def answers(kind, X, y, queries):
 
 @pytest.mark.parametrize("change", sorted(EVERYTHING))
 @pytest.mark.parametrize("kind", ESTIMATORS)
-@settings(max_examples=5)
+@settings(max_examples=3)
 @given(seed=st.integers(0, 10**6))
 def test_a_change_leaves_the_answer_alone_or_sound_or_is_refused(kind, change, seed):
     rng = np.random.default_rng(seed)

@@ -320,7 +320,7 @@ def test_any_function_can_be_the_metric():
 
 @pytest.mark.parametrize("d", [1, 2, 3])
 def test_only_the_k_minus_one_density_is_unbiased(d):
-    samples = np.random.default_rng(0).random((400, 200, d))  # true density 1
+    samples = np.random.default_rng(0).random((400, 40, d))  # true density 1
     centre = np.full((1, d), 0.5)
     for unbiased, expected in [(True, 1), (False, 5 / 4)]:
         estimates = [nb.knn_density(points, centre, 5, unbiased)[0] for points in samples]

@@ -12,6 +12,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 MOST_CHARACTERS = 200
@@ -82,6 +83,7 @@ def rewrite(text: str, rules: list[tuple[str, str]]) -> str:
     return text
 
 
+@lru_cache(maxsize=1024)  # marking reads the same few numbers many times
 def plain_text(text: str) -> str:
     """The text with one spelling for full-width characters, dashes and the signs of arithmetic."""
     text = unicodedata.normalize("NFKC", rewrite(text, SMALL_DIGITS))

@@ -2,11 +2,14 @@ import os
 import shutil
 from pathlib import Path
 
+import nbformat
 import pytest
+from nbformat.v4 import new_code_cell, new_notebook
 
 from tests.browser import web
 from tests.browser.waiting import PATIENCE
 from tools.course import NOTEBOOKS, ROOT
+from tools.execute import METADATA
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -19,6 +22,8 @@ def served():
     from tests.browser import lab
 
     with lab.server() as served:
+        blank = new_notebook(cells=[new_code_cell()], metadata=METADATA)
+        nbformat.write(blank, served[0] / "blank.ipynb")
         yield served
 
 
@@ -44,8 +49,7 @@ def chromium():
 def shared_tab(served, chromium):
     from tests.browser import lab
 
-    shutil.copy(NOTEBOOKS[0], served[0] / "first.ipynb")
-    tab = lab.Tab(chromium, served, "first.ipynb")
+    tab = lab.Tab(chromium, served, "blank.ipynb")
     yield tab
     tab.close()
 
@@ -79,6 +83,13 @@ def address(site):
 def page(chromium, address):
     """A desktop tab on the web edition."""
     with web.reading(chromium, address) as page:
+        yield page
+
+
+@pytest.fixture
+def phone(chromium, address):
+    """A tab on a phone, where the layout has the least room."""
+    with web.reading(chromium, address, web.PHONE) as page:
         yield page
 
 

@@ -10,14 +10,11 @@ import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
-from uuid import uuid4
 
-import nbformat
 from playwright.sync_api import sync_playwright
 
 from tests.browser.waiting import PATIENCE, assert_becomes
 from tools.course import ROOT, read
-from tools.execute import METADATA
 
 FLAGS = [
     "--disable-background-networking",
@@ -40,6 +37,12 @@ CLOSE_NOTEBOOK = """async () => {
   panel.dispose();
 }"""
 OPEN_NOTEBOOK = "path => jupyterapp.commands.execute('docmanager:open', {path}).then(() => {})"
+REPLACE_CELLS = """cells => {
+  const notebook = jupyterapp.shell.currentWidget.model.sharedModel;
+  const old = notebook.cells.length;
+  notebook.insertCells(old, cells);
+  notebook.deleteCellRange(0, old);
+}"""
 
 # Resolves once a key press has led to a new picture, decoded and painted. An explorer's picture is
 # a canvas, and that of `interact`, which the benchmark times too, is an image.
@@ -138,11 +141,10 @@ class Tab:
         self.errors.clear()
         self._wait_for_kernel()
 
-    def open_cells(self, cells):
-        """Open a new notebook that has only these cells."""
-        path = self.path.with_name(f"{uuid4()}.ipynb")
-        nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=METADATA), path)
-        self.open(path.name)
+    def write(self, cells):
+        """Put these cells in place of the notebook's own. Its kernel stays as it is."""
+        self.page.evaluate(REPLACE_CELLS, cells)
+        self.ids = [cell.id for cell in cells]
 
     def command(self, name):
         self.page.evaluate("name => jupyterapp.commands.execute(name).then(() => {})", name)
@@ -180,5 +182,5 @@ class Tab:
         self.page.mouse.up()
 
     def close(self):
-        self.page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll()")
+        self.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")
         self.page.close()

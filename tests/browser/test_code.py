@@ -11,7 +11,7 @@ from helpers.exercises.catalog import EXERCISES
 from helpers.exercises.functions import Function
 from helpers.exercises.labs import STAGES
 from tests.browser.waiting import assert_becomes
-from tests.browser.web import PHONE, assert_fits_its_window, reading
+from tests.browser.web import assert_fits_its_window
 from tools.course import NOTEBOOKS
 from tools.execute import run
 
@@ -88,6 +88,7 @@ def test_a_lab_from_a_wrong_answer_to_the_downloaded_notebook(page):
 
 
 def test_work_is_never_replaced_without_asking(page):
+    page.context.route("**/files.json", lambda route: route.abort("aborted"))  # it needs no Python
     page.goto(LAB)
     (other := page.context.new_page()).goto(LAB)
     panel = write(page, "5.3", "mine = 1")
@@ -107,26 +108,25 @@ def indentation_after(page, number, line):
     return panel.locator(".cm-line").last.text_content()
 
 
-def test_a_stage_typed_on_a_phone(chromium, address):
-    with reading(chromium, address, PHONE) as page:
-        page.goto("notebooks/01_perceptron.html")
-        assert_becomes(lambda: indentation_after(page, "1a", "def my_predict(X, w, b):"), " " * 4)
-        page.keyboard.type("return np.where(X @ w + b >= 0, 1, -1)")
-        panel = editor(page, "1a")
-        assert "✓ Right." in reply_to(panel, "Check")
-        expect(panel.locator(".reply")).to_be_in_viewport()
-        assert_fits_its_window(page)
-        for code, message in {
-            "def f(x):\n    return min([x], key=f)\nf(1)": "keeps calling itself",
-            "while True:\n    print('<b>' * 99)": "Stopped after printing",
-        }.items():
-            assert message in reply_to(write(page, "1a", code), "Run")
-        assert panel.locator(".reply b").count() == 0
+def test_a_stage_typed_on_a_phone(phone):
+    phone.goto("notebooks/01_perceptron.html")
+    assert_becomes(lambda: indentation_after(phone, "1a", "def my_predict(X, w, b):"), " " * 4)
+    phone.keyboard.type("return np.where(X @ w + b >= 0, 1, -1)")
+    panel = editor(phone, "1a")
+    assert "✓ Right." in reply_to(panel, "Check")
+    expect(panel.locator(".reply")).to_be_in_viewport()
+    assert_fits_its_window(phone)
+    for code, message in {
+        "def f(x):\n    return min([x], key=f)\nf(1)": "keeps calling itself",
+        "while True:\n    print('<b>' * 99)": "Stopped after printing",
+    }.items():
+        assert message in reply_to(write(phone, "1a", code), "Run")
+    assert panel.locator(".reply b").count() == 0
 
 
 def test_every_model_answer_passes_and_every_lab_runs_on_its_data(page):
     """One Python serves all the chapters. It gets the requests that their panels would make."""
-    page.goto(LAB)
+    page.goto("notebooks/exam_practice.html")
     given_on = """async address => {
         const page = new DOMParser().parseFromString(await (await fetch(address)).text(), "text/html");
         return [...page.querySelectorAll(".editor, .closing")].map(p => JSON.parse(p.dataset.given));

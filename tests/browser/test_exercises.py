@@ -20,7 +20,8 @@ def cells_of(chapter, *ids):
 
 
 def test_a_wrong_answer_a_hint_and_a_right_answer(tab):
-    tab.open_cells(cells_of(3, "imports", "exercise-2"))
+    tab.open("blank.ipynb")
+    tab.write(cells_of(3, "imports", "exercise-2"))
     tab.run("imports")
     cell = tab.cell("exercise-2")
     for code, reply in [
@@ -36,7 +37,8 @@ def test_a_wrong_answer_a_hint_and_a_right_answer(tab):
 
 
 def test_a_question_is_read_before_any_cell_has_run_and_stays_while_it_is_answered(tab):
-    tab.open_cells(cells_of(7, "concept-2-text", "concept-2"))
+    tab.open("blank.ipynb")
+    tab.write(cells_of(7, "concept-2-text", "concept-2"))
     asked, answer = tab.cell("concept-2-text"), tab.cell("concept-2")
     expect(asked.locator(".jp-OutputArea li")).to_have_count(4)
     expect(asked.locator("mjx-container").first).to_be_visible()

@@ -10,7 +10,6 @@ import pytest
 from nbformat.v4 import new_code_cell, new_notebook
 
 from tests.browser.waiting import assert_becomes
-from tests.browser.web import PHONE, reading
 from tools.course import NOTEBOOKS, read
 from tools.execute import refresh
 from tools.site import figures, frames
@@ -64,8 +63,8 @@ def test_the_positions_that_the_text_names_are_stops(chapter, cell, wanted, site
         assert set(values.split()) <= set(stops[label]), label
 
 
-def test_a_click_places_the_query(any_page):
-    figure = explorer(any_page, "02", "explore-click")
+def test_a_click_places_the_query(phone):
+    figure = explorer(phone, "02", "explore-click")
     image, readouts = figure.locator("img"), figure.locator("output")
     box = image.bounding_box()
     image.click(position={"x": 2, "y": 2})  # beside the square
@@ -75,9 +74,9 @@ def test_a_click_places_the_query(any_page):
     expect(figure.locator("img[src$='/10-0-1.webp']")).to_be_visible()
 
 
-def test_a_readout_stays_on_one_line_and_its_slider_keeps_its_width(any_page):
-    any_page.goto("notebooks/04_curve_fitting.html")
-    for slider in any_page.get_by_role("slider", name="λ").all():
+def test_a_readout_stays_on_one_line_and_its_slider_keeps_its_width(phone):
+    phone.goto("notebooks/04_curve_fitting.html")
+    for slider in phone.locator("figure.explorer").get_by_role("slider", name="λ").all():
         sizes = slider.evaluate(READOUT_SIZES)
         assert {(lines, fits) for lines, fits, _ in sizes} == {(1, True)}
         assert len({width for _, _, width in sizes}) == 1
@@ -93,21 +92,20 @@ def swipe(page, x, y, right, down):
     touch.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
 
-def test_a_vertical_swipe_scrolls_the_page_and_a_sideways_one_moves_the_slider(chromium, address):
-    with reading(chromium, address, PHONE) as page:
-        page.goto("index.html")
-        slider, readout = page.get_by_role("slider"), page.locator("figure.explorer output")
-        box, before = slider.bounding_box(), readout.inner_text()
-        x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
-        swipe(page, x, y, right=5, down=-100)
-        page.wait_for_function("scrollY > 50")
-        expect(readout).to_have_text(before)
-        page.goto("index.html")
-        page.evaluate("scrollTo(0, 0)")
-        swipe(page, x, y, right=box["width"] / 2, down=5)
-        expect(readout).to_have_text("50")
-        slider.tap(position={"x": 2, "y": box["height"] / 2})
-        expect(readout).to_have_text("1")
+def test_a_vertical_swipe_scrolls_the_page_and_a_sideways_one_moves_the_slider(phone):
+    phone.goto("index.html")
+    slider, readout = phone.get_by_role("slider"), phone.locator("figure.explorer output")
+    box, before = slider.bounding_box(), readout.inner_text()
+    x, y = box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+    swipe(phone, x, y, right=5, down=-100)
+    phone.wait_for_function("scrollY > 50")
+    expect(readout).to_have_text(before)
+    phone.goto("index.html")
+    phone.evaluate("scrollTo(0, 0)")
+    swipe(phone, x, y, right=box["width"] / 2, down=5)
+    expect(readout).to_have_text("50")
+    slider.tap(position={"x": 2, "y": box["height"] / 2})
+    expect(readout).to_have_text("1")
 
 
 def test_frames_are_fetched_only_after_a_touch_and_then_need_no_network(page):
@@ -127,20 +125,20 @@ def test_frames_are_fetched_only_after_a_touch_and_then_need_no_network(page):
     assert figure.locator("img").evaluate("image => image.naturalWidth") > 0
 
 
-def test_a_stalled_frame_says_that_it_waits_and_a_lost_one_can_be_tried_again(any_page):
+def test_a_stalled_frame_says_that_it_waits_and_a_lost_one_can_be_tried_again(page):
     held = []
-    any_page.route("**/explore-first-*/1.webp", lambda route: held.append(route))
-    figure = explorer(any_page, "00", "explore-first")
+    page.route("**/explore-first-*/1.webp", lambda route: held.append(route))
+    figure = explorer(page, "00", "explore-first")
     status, image = figure.get_by_role("status"), figure.locator("img")
     figure.get_by_role("button", name="forward").click()
     expect(status).to_have_text("Waiting for the picture…")
     expect(status).to_have_css("opacity", "1")
     expect(image).to_have_css("opacity", "0.5")
-    assert_becomes(lambda: any_page.title() and len(held) > 0)
+    assert_becomes(lambda: page.title() and len(held) > 0)
     held[0].abort("aborted")
     expect(status).to_contain_text("could not be loaded")
     expect(image).to_be_hidden()
-    any_page.unroute("**/explore-first-*/1.webp")
+    page.unroute("**/explore-first-*/1.webp")
     figure.get_by_role("slider").focus()
     expect(figure.locator("img[src$='/1.webp']")).to_be_visible()
     expect(status).to_be_empty()

@@ -2,24 +2,21 @@
 
 import pytest
 
-from tests.browser.web import PHONE, reading
-
 expect = pytest.importorskip("playwright.sync_api").expect
 pytestmark = pytest.mark.browser
 
-CHAPTER = "notebooks/01_perceptron.html"
+START = "notebooks/00_start_here.html"
 
 
 @pytest.fixture
-def narrow(chromium, address):
-    with reading(chromium, address, PHONE) as page:
-        page.goto(CHAPTER)
-        yield page
+def narrow(phone):
+    phone.goto(START)
+    return phone
 
 
 def test_the_contents_close_when_a_section_is_chosen(narrow):
     narrow.locator(".toc-header-icon").tap()
-    narrow.locator(".toc-tree").get_by_text("Why it stops").tap()
+    narrow.locator(".toc-tree").get_by_text("Notation").tap()
     expect(narrow.locator(".toc-drawer")).not_to_be_in_viewport()
     expect(narrow.locator(":target > h2")).to_be_in_viewport()
 
@@ -50,7 +47,7 @@ def test_the_keyboard_opens_and_closes_a_drawer(name, drawer, tabs, narrow):
 
 
 def test_the_manual_is_one_entry_of_the_menu_and_no_two_pages_share_a_name(page):
-    page.goto(CHAPTER)
+    page.goto(START)
     menu = page.locator(".sidebar-tree")
     names = menu.locator("a").all_text_contents()
     assert len(names) == len(set(names))

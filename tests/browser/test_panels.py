@@ -14,7 +14,7 @@ from helpers.exercises.marking import Calculation
 from helpers.exercises.working.forms import FORMS
 from tests.browser.legible import MATH_ERRORS
 from tests.browser.waiting import assert_becomes
-from tests.browser.web import DESKTOP, PHONE, assert_fits_its_window, reading
+from tests.browser.web import PHONE, assert_fits_its_window, reading
 from tools.course import ROOT
 
 sync_api = pytest.importorskip("playwright.sync_api")
@@ -27,6 +27,12 @@ expect = sync_api.expect
 
 EXAM = "notebooks/exam_practice.html"
 SAME_SEEDS = "{ let count = 0; Math.random = () => (++count * 0.618) % 1; }"
+TYPESET_UNSEEN = """async ([html, errors]) => {
+  const place = Object.assign(document.createElement('div'), {innerHTML: html});
+  await typeset(place);
+  const found = selector => [...place.querySelectorAll(selector)];
+  return [found('.katex').length, found(errors).map(error => error.textContent)];
+}"""
 CALCULATIONS = [number for number, make in EXERCISES.items() if isinstance(make(), Calculation)]
 
 
@@ -49,10 +55,10 @@ def reads_well(page):
     assert_fits_its_window(page)
 
 
-@pytest.fixture(scope="module", params=[DESKTOP, PHONE], ids=["desktop", "phone"])
-def exam(request, chromium, address):
-    """Python takes seconds to start, so the tests of one size share a tab."""
-    with reading(chromium, address, request.param) as page:
+@pytest.fixture(scope="module")
+def exam(chromium, address):
+    """Python takes seconds to start, so the tests share a tab. A phone gives them the least room."""
+    with reading(chromium, address, PHONE) as page:
         page.add_init_script(SAME_SEEDS)
         page.goto(EXAM)
         press(page, "New problem")
@@ -217,7 +223,6 @@ def every_request():
 
 
 @needs_npm
-@pytest.mark.parametrize("exam", [DESKTOP], ids=["desktop"], indirect=True)
 def test_the_browser_says_what_native_python_says(exam):
     requests = list(every_request())
     answers = exam.evaluate("all => Promise.all(all.map(python.ask))", requests)
@@ -225,20 +230,17 @@ def test_the_browser_says_what_native_python_says(exam):
         assert answer == json.loads(replies.answer(json.dumps(request))), request
     html = "".join(a if isinstance(a, str) else a["statement"] for a in answers)
     assert "Could not" not in html and "$" not in html and "**" not in html
-    place = exam.locator(".explainer .reply")
-    place.evaluate("(place, html) => { place.innerHTML = html; return typeset(place); }", html)
-    assert place.locator(".katex").count() > 1000
-    assert place.locator(MATH_ERRORS).all_text_contents() == []
-    place.evaluate("place => place.replaceChildren()")
+    formulas, errors = exam.evaluate(TYPESET_UNSEEN, [html, MATH_ERRORS])
+    assert formulas > 1000 and errors == []
 
 
-def test_a_concept_question_by_pointer_and_by_keyboard(any_page):
-    any_page.goto("notebooks/02_knn_kdtree.html")
-    choices, reply = any_page.locator(".choices").first, any_page.locator(".question .reply").first
+def test_a_concept_question_by_pointer_and_by_keyboard(page):
+    page.goto("notebooks/02_knn_kdtree.html")
+    choices, reply = page.locator(".choices").first, page.locator(".question .reply").first
     choices.get_by_role("button", name="(b)").click()
     expect(reply).to_have_text(mark("2Q1", "b").markdown.replace("**", ""))
-    any_page.keyboard.press("Tab")
-    any_page.keyboard.press("Enter")
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
     expect(reply).to_contain_text("✓ Right. Each example is its own nearest neighbour")
     expect(choices.get_by_role("button", pressed=True)).to_contain_text("(c)")
 

@@ -12,6 +12,7 @@ from nbformat.v4 import new_code_cell
 from PIL import Image
 
 from helpers.display.page import full_draw
+from helpers.display.picture import SLOW
 from tests.browser.waiting import assert_becomes
 
 sync_api = pytest.importorskip("playwright.sync_api")
@@ -48,34 +49,46 @@ WATCH_FRAMES = """() => {
   });
 }"""
 KERNEL = "jupyterapp.shell.currentWidget.sessionContext.session.kernel"
-NEVER_TOO_SLOW = "import importlib; importlib.import_module('helpers.display.picture').SLOW = 1e9"
+AFRESH = """%reset -f
+import importlib, ipywidgets
+ipywidgets.Widget.close_all()  # which drops the frames that an earlier test has asked for
+importlib.import_module("helpers.display.picture").SLOW = {}"""
 
 
 @pytest.fixture
 def slow(served, chromium):
     """A tab at the far end of a slow line."""
     with slow_line(served, bits_per_second=math.inf) as (slow, _):  # so JupyterLab loads quickly
-        tab = lab.Tab(chromium, slow, "exam_practice.ipynb")
+        tab = lab.Tab(chromium, slow, "exam_practice.ipynb")  # so it has a kernel of its own
         yield tab
         tab.close()
 
 
-@pytest.fixture
-def opened(tab):
-    """Opens and runs a notebook whose cells have the ids "0", "1", and so on."""
+@pytest.fixture(scope="module")
+def blank(shared_tab):
+    """A kernel takes seconds to start and to import matplotlib, so these tests share one."""
+    shared_tab.open("blank.ipynb")
+    return shared_tab
 
-    def open_notebook(*sources, tab=tab, timed=False):
-        tab.open_cells([new_code_cell(source, id=str(i)) for i, source in enumerate(sources)])
+
+@pytest.fixture
+def opened(blank):
+    """Writes and runs cells that have the ids "0", "1", and so on."""
+
+    def run_cells(*sources, tab=blank, slow_frame=1e9):
+        """On a busy machine any frame may count as too slow to draw ahead, so by default none does."""
+        tab.write([new_code_cell(source, id=str(i)) for i, source in enumerate(sources)])
+        wait = f"code => {KERNEL}.requestExecute({{code}}).done.then(reply => reply.content.status)"
+        assert tab.page.evaluate(wait, AFRESH.format(slow_frame)) == "ok"
         tab.path.with_name("drawn.txt").write_text("")
         tab.path.with_name("go").unlink(missing_ok=True)
-        if not timed:  # on a busy machine, any frame may count as too slow to draw ahead
-            execute(tab, NEVER_TOO_SLOW)
         tab.page.evaluate(WATCH_FRAMES)
         tab.command("notebook:run-all-cells")
         return tab
 
-    yield open_notebook
-    assert tab.errors == []
+    blank.errors.clear()
+    yield run_cells
+    assert blank.errors == []
 
 
 def execute(tab, code):
@@ -289,7 +302,7 @@ def f(ax, k=50):
     note(k); print(k)
     while k > 70 and not os.path.exists("go"): time.sleep(0.01)
     time.sleep(1.2 if k >= 70 else 0)"""
-    tab = opened(START + source, timed=True)
+    tab = opened(START + source, slow_frame=SLOW)
     text = tab.cell("0").locator(".explorer-picture pre")
     type_value(tab.cell("0"), 70)
     expect(text).to_have_text("70")

@@ -11,7 +11,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_outp
 from helpers.exercises.catalog import EXERCISES
 from tests.browser.legible import LOAD_EVERYTHING, assert_no_notebook_talk, assert_reads_well
 from tests.browser.waiting import assert_becomes
-from tests.browser.web import PHONE, reading, serving
+from tests.browser.web import DESKTOP, PHONE, reading, serving
 from tools.course import ROOT
 from tools.site import archive, runtime
 from tools.site.repository import binder_address
@@ -37,21 +37,22 @@ def test_the_front_page_opens_with_the_k_slider_and_leads_to_chapter_1(any_page)
     expect(any_page.locator("h1")).to_contain_text("The perceptron")
 
 
-def test_hints_and_plotting_code_fold_open(any_page):
-    any_page.goto("notebooks/06_decision_trees.html")
+def test_hints_and_plotting_code_fold_open(page):
+    page.goto("notebooks/06_decision_trees.html")
     for title, words in [
         ("Hint 1", EXERCISES["6.2"]().hints[0]),
         ("Show the code for this picture", "@explore"),
     ]:
-        fold = any_page.locator("details", has_text=words).first
+        fold = page.locator("details", has_text=words).first
         expect(fold.get_by_text(words).first).to_be_hidden()
         fold.get_by_text(title).click()
         expect(fold.get_by_text(words).first).to_be_visible()
 
 
 @pytest.mark.parametrize(
-    ("words", "heading"),
-    [("Novikoff", "3. Why it stops"), ("决策树", "6. Decision trees")],
+    ("words", "heading", "any_page"),
+    [("Novikoff", "3. Why it stops", PHONE), ("决策树", "6. Decision trees", DESKTOP)],
+    indirect=["any_page"],
 )
 def test_a_search_lands_on_the_section(words, heading, any_page):
     any_page.goto("index.html")
@@ -87,25 +88,25 @@ def test_a_search_in_other_words(words, heading, page):
     expect(page.locator("#search-results a").first).to_contain_text(heading)
 
 
-def test_printed_text_wraps_on_a_phone_or_says_that_it_scrolls(any_page):
-    any_page.goto("notebooks/07_logistic_maxent.html")
-    any_page.wait_for_function(
+def test_printed_text_wraps_on_a_phone_or_says_that_it_scrolls(phone):
+    phone.goto("notebooks/07_logistic_maxent.html")
+    phone.wait_for_function(
         """[...document.querySelectorAll('.cell_output .stream pre, .text_html:has(table)')]
         .every(box => box.classList.contains('scrolls') == box.scrollWidth > box.clientWidth + 2)"""
     )
-    result = any_page.locator(".stream pre", has_text="steps to come within")
+    result = phone.locator(".stream pre", has_text="steps to come within")
     assert result.evaluate("box => box.scrollWidth <= box.clientWidth")
 
 
-def test_a_listing_says_that_it_scrolls_if_it_does(any_page):
-    any_page.goto("notebooks/02_knn_kdtree.html")
-    any_page.locator("details").evaluate_all("all => all.forEach(details => details.open = true)")
-    any_page.evaluate(LOAD_EVERYTHING)
-    listings = any_page.locator("article .highlight pre")
+def test_a_listing_says_that_it_scrolls_if_it_does(phone):
+    phone.goto("notebooks/02_knn_kdtree.html")
+    phone.locator("details").evaluate_all("all => all.forEach(details => details.open = true)")
+    phone.evaluate(LOAD_EVERYTHING)
+    listings = phone.locator("article .highlight pre")
     wide = "all => all.map(box => box.scrollWidth > box.clientWidth + 2)"
     says_so = "all => all.map(box => getComputedStyle(box, '::before').content.includes('scroll'))"
     assert_becomes(lambda: listings.evaluate_all(wide) == listings.evaluate_all(says_so))
-    assert any(listings.evaluate_all(wide)) or any_page.viewport_size != PHONE["viewport"]
+    assert any(listings.evaluate_all(wide))
 
 
 def test_search_results(page):
@@ -124,12 +125,12 @@ def test_search_results(page):
     expect(page.get_by_role("status")).to_have_text("No sections match “<zzz>”.")
 
 
-def test_a_chapter_leads_to_the_archive_and_its_steps(any_page):
-    any_page.goto("notebooks/02_knn_kdtree.html")
-    any_page.locator("article").get_by_role("link", name="get the course").first.click()
-    with any_page.expect_download() as download:
-        any_page.get_by_role("link", name="Download the course").click()
-    steps = any_page.locator("article pre").first.inner_text().strip().splitlines()
+def test_a_chapter_leads_to_the_archive_and_its_steps(page):
+    page.goto("notebooks/02_knn_kdtree.html")
+    page.locator("article").get_by_role("link", name="get the course").first.click()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download the course").click()
+    steps = page.locator("article pre").first.inner_text().strip().splitlines()
     assert steps == archive.commands("macOS and Linux")  # which tests/test_archive.py follows
     with zipfile.ZipFile(download.value.path()) as packed:
         names = {name.removeprefix(f"{archive.FOLDER}/") for name in packed.namelist()}
