@@ -6,7 +6,9 @@ NAME =
 NOTEBOOKS ?= $(wildcard notebooks/*.ipynb)
 # One process to a core, each with one thread. A notebook's cells stay in one process.
 ALONE := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
-PARALLEL := -n auto --maxprocesses 4 --dist loadfile
+SHARING := --maxprocesses 4 --dist loadfile
+WORKERS := auto
+PARALLEL := -n $(WORKERS) $(SHARING)
 NBVAL := --nbval --nbval-current-env notebooks
 # The tests of code that depends closely on a library, which test-lowest repeats.
 DISPLAY_TESTS := explore memory tree_plots
@@ -24,7 +26,7 @@ PAPER = $(call option,TOPICS,topics) $(call option,CONCEPTS,concepts) $(call opt
 	$(call option,MARKS,marks) $(call option,PROBLEMS,problems)
 READING = $(call option,COLUMN,column) $(call option,ENCODING,encoding)
 
-.PHONY: lab test setup lint test-browser test-install test-lowest bench notebooks
+.PHONY: lab test setup lint test-sweeps test-browser test-install test-lowest bench notebooks
 .PHONY: sheet homework marks site slides
 
 lab: .venv/.lab
@@ -32,6 +34,9 @@ lab: .venv/.lab
 
 test: .venv/.test
 	$(ALONE) $(BIN)/pytest $(PARALLEL) $(NBVAL) tests
+
+test-sweeps: .venv/.test
+	$(ALONE) $(BIN)/pytest -m sweep $(PARALLEL)
 
 setup: .venv/.dev
 
@@ -41,7 +46,8 @@ lint: .venv/.dev
 	$(BIN)/mypy
 
 test-browser: .venv/.dev $(if $(BUILT_SITE),,site)
-	$(ALONE) BUILT_SITE="$(or $(BUILT_SITE),build/site)" $(BIN)/pytest -m browser $(PARALLEL) tests/browser
+	$(ALONE) BUILT_SITE="$(or $(BUILT_SITE),build/site)" \
+		$(BIN)/pytest -m browser -n auto $(SHARING) tests/browser
 
 test-install: .venv/.test
 	$(BIN)/pytest -m install
@@ -51,7 +57,8 @@ test-lowest: .venv/.test
 	$(BIN)/uv pip compile -q --python build/lowest --resolution lowest-direct --no-deps \
 		pyproject.toml -o build/lowest/versions.txt
 	$(BIN)/uv pip install -q --python build/lowest -c build/lowest/versions.txt -e ".[test]"
-	$(ALONE) build/lowest/bin/pytest $(PARALLEL) $(NBVAL) $(LIBRARY_TESTS:%=tests/test_%.py)
+	$(ALONE) build/lowest/bin/pytest -m "not install" $(PARALLEL) $(NBVAL) \
+		$(LIBRARY_TESTS:%=tests/test_%.py)
 
 bench: .venv/.dev
 	$(BIN)/python -m benchmarks $(ONLY)

@@ -93,6 +93,7 @@ def redrawn(name, k):
     return from_nothing((ADDITIONS | CHANGES)[name], k).copy()
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("only_sometimes", [False, True])
 @pytest.mark.parametrize("name", ADDITIONS | CHANGES)
 def test_frames_equal_a_full_redraw(name, only_sometimes):

@@ -26,6 +26,8 @@ from helpers.exercises.labs import STAGES
 from tests.test_labs import mark, solutions
 from tools.course import NOTEBOOKS, explorer_cells, positions, read, without_uploads
 
+pytestmark = pytest.mark.sweep
+
 
 def digest(pixels):
     return hashlib.sha256(bytes(pixels)).hexdigest()

@@ -86,6 +86,7 @@ def test_the_plane_shows_the_label_column_that_the_tree_uses():
     assert Plane(pose(table.assign(y=table.side == "a"), "y")).names[0] == "side"
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("name", AWKWARD)
 def test_the_notebook_on_an_awkward_upload(name, tmp_path, monkeypatch):
     """Warnings are errors here, so a missing glyph fails the test, as does broken mathematics."""

@@ -28,6 +28,7 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
       - run: make test
+      - run: make test-sweeps
       - run: make test-install
 
   browser:
@@ -35,6 +36,7 @@ jobs:
     timeout-minutes: 45
     env:
       CHROMIUM: /usr/bin/google-chrome # comes with the runner
+      EVERY_CHAPTER: "1"
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6

@@ -1,3 +1,4 @@
+import os
 import re
 import urllib.error
 import urllib.request
@@ -13,7 +14,9 @@ from tests.browser import lab  # noqa: E402
 pytestmark = pytest.mark.browser
 expect = sync_api.expect
 
-CHAPTERS, CHAPTER_2 = NOTEBOOKS[1:8], NOTEBOOKS[2]
+CHAPTERS = NOTEBOOKS[1:8]
+# Chapter 2 has a test of its own. With it, chapter 4 has every kind of slider, and a menu.
+CHAPTER_2, CHAPTER_4 = NOTEBOOKS[2], NOTEBOOKS[4]
 NOT_TYPESET = "all => all.map(prose => prose.textContent).filter(text => text.includes('$'))"
 
 
@@ -43,26 +46,28 @@ def assert_saves_still_pictures(tab):
         assert "image/png" in cell.outputs[-1].data, cell.id
 
 
-def open_run_and_slide(tab, path):
-    tab.open(path.name)
-    assert_still_pictures(tab)
+def run_and_slide(tab):
     tab.command("notebook:run-all-cells")
-    for cell in explorer_cells(read(path)):
+    for cell in explorer_cells(read(tab.path)):
         handle = tab.cell(cell.id).locator(".noUi-handle").first
         at_end = handle.get_attribute("aria-valuenow") == handle.get_attribute("aria-valuemax")
         assert tab.press(cell.id, "ArrowLeft" if at_end else "ArrowRight"), cell.id
 
 
 @pytest.mark.parametrize("path", [p for p in CHAPTERS if p != CHAPTER_2], ids=lambda p: p.stem)
-def test_open_run_slide_and_save(path, tab):
-    """test_exercises.py and test_your_data.py do this for the other two notebooks."""
-    open_run_and_slide(tab, path)
-    assert_no_errors(tab)
-    assert_saves_still_pictures(tab)
+def test_a_chapter_in_jupyterlab(path, tab):
+    tab.open(path.name)
+    assert_still_pictures(tab)
+    if path == CHAPTER_4 or os.environ.get("EVERY_CHAPTER"):
+        run_and_slide(tab)
+        assert_no_errors(tab)
+        assert_saves_still_pictures(tab)
 
 
 def test_chapter_2_also_with_buttons_clicks_and_running_a_cell_again(tab):
-    open_run_and_slide(tab, CHAPTER_2)
+    tab.open(CHAPTER_2.name)
+    assert_still_pictures(tab)
+    run_and_slide(tab)
     tab.run("explore-build")
     tab.run("explore-click")
     building = tab.cell("explore-build")

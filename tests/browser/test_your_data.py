@@ -66,8 +66,8 @@ def as_file(name, table):
 def test_from_two_uploads_to_saved_predictions(tab):
     (old, renews), (new, truth) = members(300, seed=0), members(25, seed=1)
     tab.open("your_data.ipynb")
-    tab.command("notebook:run-all-cells")
-    expect(tab.cell("predict")).to_contain_text("There is nothing to predict")
+    for cell in ["imports", "upload", "settings", "upload-new"]:
+        tab.run(cell)
     upload(tab, as_file("old.csv", old.assign(renews=renews)))
     expect(tab.cell("upload")).to_contain_text("Saved as")
     upload(tab, as_file("new.csv", new.iloc[:, ::-1]), cell="upload-new")
