@@ -57,7 +57,7 @@ test-lowest: .venv/.test
 	$(BIN)/uv pip compile -q --python build/lowest --resolution lowest-direct --no-deps \
 		pyproject.toml -o build/lowest/versions.txt
 	$(BIN)/uv pip install -q --python build/lowest -c build/lowest/versions.txt -e ".[test]"
-	$(ALONE) build/lowest/bin/pytest -m "not install" $(PARALLEL) $(NBVAL) \
+	$(ALONE) build/lowest/bin/pytest $(if $(THOROUGH),-m "not install") $(PARALLEL) $(NBVAL) \
 		$(LIBRARY_TESTS:%=tests/test_%.py)
 
 bench: .venv/.dev

@@ -36,7 +36,7 @@ jobs:
     timeout-minutes: 45
     env:
       CHROMIUM: /usr/bin/google-chrome # comes with the runner
-      EVERY_CHAPTER: "1"
+      THOROUGH: "1" # see docs/architecture.md
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6

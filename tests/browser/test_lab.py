@@ -58,7 +58,7 @@ def run_and_slide(tab):
 def test_a_chapter_in_jupyterlab(path, tab):
     tab.open(path.name)
     assert_still_pictures(tab)
-    if path == CHAPTER_4 or os.environ.get("EVERY_CHAPTER"):
+    if path == CHAPTER_4 or os.environ.get("THOROUGH"):
         run_and_slide(tab)
         assert_no_errors(tab)
         assert_saves_still_pictures(tab)

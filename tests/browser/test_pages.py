@@ -36,7 +36,8 @@ FOLDS = r"""() => {
 }"""
 # For each control in turn: go to both ends and back, and note the readout and the picture shown.
 SWEEP = """async figure => {
-  const image = figure.querySelector('img'), found = [];
+  figure.scrollIntoView({behavior: 'instant'});
+  const image = figure.querySelector('img'), first = image.src, found = [];
   for (const input of figure.querySelectorAll('input')) {
     const seen = [], isTick = input.type === 'checkbox';
     for (const place of isTick ? [false, true, input.checked] : [0, input.max, input.value]) {
@@ -48,8 +49,9 @@ SWEEP = """async figure => {
     }
     found.push(seen);
   }
-  return found;
+  return [first, figure.querySelectorAll('.control').length, found];
 }"""
+SWEEP_EACH = f"figures => Array.fromAsync(figures, {SWEEP})"
 WIDTHS = "sliders => sliders.map(slider => slider.getBoundingClientRect().width)"
 SIZES = """boxes => boxes.map(box => ({
   alt: box.firstChild.alt,
@@ -83,8 +85,9 @@ def test_a_notebook_is_light_complete_and_legible(path, any_page, site):
     assert explorers.count() == len(explorer_cells(read(path)))
     assert all(width > 90 for width in explorers.locator("[type=range]").evaluate_all(WIDTHS))
     if page.viewport_size == DESKTOP["viewport"]:  # test_explorers.py moves sliders with a finger
-        for figure in explorers.all():
-            assert_every_control_moves_its_picture(figure, site)
+        for first, controls, sweeps in explorers.evaluate_all(SWEEP_EACH):
+            assert len(sweeps) == controls > 0
+            assert_every_control_moves_its_picture(first, sweeps, site)
     assert_reads_well(page)
     assert_no_notebook_talk(page)
 
@@ -116,14 +119,10 @@ def assert_pictures_are_legible(page):
             assert 9 <= size["letters"] < 20 and not size["scrolls"], size
 
 
-def assert_every_control_moves_its_picture(figure, site):
+def assert_every_control_moves_its_picture(first, sweeps, site):
     def content(url):
         return (site / url.partition(f"/{site.name}/")[2]).read_bytes()
 
-    figure.scroll_into_view_if_needed()
-    first = figure.locator("img").evaluate("image => image.src")
-    sweeps = figure.evaluate(SWEEP)
-    assert len(sweeps) == figure.locator(".control").count() > 0
     for low, high, start in sweeps:
         assert low[0] != high[0] and content(low[1]) != content(high[1]), first
         assert start[1] == first
