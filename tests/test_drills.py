@@ -249,6 +249,7 @@ def at_four_digits(topic, given, expected, r):
     return [item if isinstance(item, str) else r(item) for item in items(expected)]
 
 
+@pytest.mark.sweep
 @pytest.mark.parametrize("topic", TOPICS)
 def test_40_problems_are_well_posed_and_rightly_answered(topic):
     statements, diagnosed = set(), set()

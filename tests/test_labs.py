@@ -94,7 +94,8 @@ def library_logistic(X, y, lam):
         ("5a", [lambda rate, counts: stats.poisson.logpmf(counts, rate).sum()]),
         ("5b", [lambda f, *ends: optimize.minimize_scalar(lambda t: -f(t), bounds=ends).x]),
         ("5b", [lambda f, low, high: max(np.arange(low, high, 5e-4), key=f)]),
-        *(("6d", library_tree(seed)) for seed in range(6)),
+        ("6d", library_tree(0)),
+        *(pytest.param("6d", library_tree(seed), marks=pytest.mark.sweep) for seed in range(1, 6)),
         ("7d", [library_logistic]),
     ],
 )
