@@ -7,6 +7,7 @@ NOTEBOOKS ?= $(wildcard notebooks/*.ipynb)
 # One process to a core, each with one thread. A notebook's cells stay in one process.
 ALONE := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1
 SHARING := --maxprocesses 4 --dist loadfile
+# The browser tests spend much of their time waiting, so WORKERS does not apply to them.
 WORKERS := auto
 PARALLEL := -n $(WORKERS) $(SHARING)
 NBVAL := --nbval --nbval-current-env notebooks

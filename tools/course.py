@@ -14,8 +14,8 @@ from helpers.display.explorer import Explorer
 
 ROOT = Path(__file__).parent.parent
 NOTEBOOKS = sorted((ROOT / "notebooks").glob("*.ipynb"))
-# A figure has thousands of objects. If the garbage collector waits for this many new ones, it finds
-# most figures already unused, and need not visit them again and again.
+# A figure has thousands of objects, so the garbage collector usually runs many times for each one.
+# The site's build and the tests make it wait for this many new objects.
 YOUNG_OBJECTS = 50_000
 
 

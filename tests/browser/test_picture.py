@@ -88,6 +88,7 @@ def opened(blank):
 
     blank.errors.clear()
     yield run_cells
+    blank.page.evaluate(f"{KERNEL}.interrupt()")  # a test that failed may have left it in a loop
     assert blank.errors == []
 
 
