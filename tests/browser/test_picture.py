@@ -49,6 +49,10 @@ WATCH_FRAMES = """() => {
   });
 }"""
 KERNEL = "jupyterapp.shell.currentWidget.sessionContext.session.kernel"
+NOTE_STATUS = f"""code => {{
+  window.lastStatus = null;
+  {KERNEL}.requestExecute({{code}}).done.then(reply => window.lastStatus = reply.content.status);
+}}"""
 AFRESH = """%reset -f
 import importlib, ipywidgets
 ipywidgets.Widget.close_all()  # which drops the frames that an earlier test has asked for
@@ -78,8 +82,8 @@ def opened(blank):
     def run_cells(*sources, tab=blank, slow_frame=1e9):
         """On a busy machine any frame may count as too slow to draw ahead, so by default none does."""
         tab.write([new_code_cell(source, id=str(i)) for i, source in enumerate(sources)])
-        wait = f"code => {KERNEL}.requestExecute({{code}}).done.then(reply => reply.content.status)"
-        assert tab.page.evaluate(wait, AFRESH.format(slow_frame)) == "ok"
+        tab.page.evaluate(NOTE_STATUS, AFRESH.format(slow_frame))
+        assert_becomes(lambda: tab.page.evaluate("window.lastStatus"), "ok")
         tab.path.with_name("drawn.txt").write_text("")
         tab.path.with_name("go").unlink(missing_ok=True)
         tab.page.evaluate(WATCH_FRAMES)
