@@ -27,16 +27,6 @@ def served():
         yield served
 
 
-@pytest.fixture
-def fresh(served):
-    """The server, without what an earlier test has saved or uploaded."""
-    folder, _ = served
-    shutil.rmtree(folder / "uploads", ignore_errors=True)
-    for path in NOTEBOOKS:
-        shutil.copy(path, folder)
-    return served
-
-
 @pytest.fixture(scope="session")
 def chromium():
     from tests.browser import lab
@@ -55,8 +45,12 @@ def shared_tab(served, chromium):
 
 
 @pytest.fixture
-def tab(shared_tab, fresh):
+def tab(shared_tab, served):
     """JupyterLab takes seconds to load, so the tests `open` their notebooks in one tab."""
+    folder, _ = served
+    shutil.rmtree(folder / "uploads", ignore_errors=True)  # undo what an earlier test has stored
+    for path in NOTEBOOKS:
+        shutil.copy(path, folder)
     return shared_tab
 
 
